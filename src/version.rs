@@ -1,0 +1,101 @@
+//! tmux's version numbers, and every way in which versions differ.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, ErrorKind, Result};
+
+/// A tmux version, ordered by age.
+///
+/// A build with no tmux number, such as `master` or `openbsd-7.5`, counts as newer than any release.
+///
+/// ```
+/// use tmux_control::Version;
+///
+/// let version: Version = "3.3a".parse()?;
+/// assert!(Version::new(3, 3) < version && version < Version::new(3, 4));
+/// # Ok::<(), tmux_control::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version {
+    major: u16,
+    minor: u16,
+    patch: Option<char>,
+}
+
+impl Version {
+    /// The oldest tmux that this crate supports.
+    pub const OLDEST: Self = Self { patch: Some('a'), ..Self::new(3, 2) };
+
+    const UNNUMBERED: Self = Self::new(u16::MAX, 0);
+
+    /// The release `major.minor`, before any lettered patch.
+    pub const fn new(major: u16, minor: u16) -> Self {
+        Self { major, minor, patch: None }
+    }
+
+    /// Fails, naming the version needed, if this one is older.
+    pub(crate) fn require(self, needed: Self, what: &str) -> Result<()> {
+        if self >= needed {
+            return Ok(());
+        }
+        let message = format!("{what} needs tmux {needed} or later, and this is tmux {self}");
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+
+    fn numbered(text: &str) -> Option<Self> {
+        let text = text.strip_prefix("next-").unwrap_or(text);
+        let (major, rest) = text.split_once('.')?;
+        let suffix = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        Some(Self {
+            major: major.parse().ok()?,
+            minor: rest.strip_suffix(suffix)?.parse().ok()?,
+            patch: suffix.chars().next().filter(char::is_ascii_lowercase),
+        })
+    }
+}
+
+impl FromStr for Version {
+    type Err = Error;
+
+    /// Reads `#{version}` or the output of `tmux -V`.
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().trim_start_matches("tmux ") {
+            "" => Err(Error::invalid("a tmux version cannot be empty")),
+            text => Ok(Self::numbered(text).unwrap_or(Self::UNNUMBERED)),
+        }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::UNNUMBERED {
+            return f.write_str("master");
+        }
+        write!(f, "{}.{}", self.major, self.minor)?;
+        self.patch.map_or(Ok(()), |letter| write!(f, "{letter}"))
+    }
+}
+
+impl fmt::Debug for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(feature = "serde")]
+crate::id::serde_as_text!(Version);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_is_understood_or_treated_as_new() {
+        let oldest_first = ["3.0-rc5", "3.2", "tmux 3.2a\n", "3.3a", "next-3.8", "3.10", "master"];
+        let versions = oldest_first.map(|text| text.parse::<Version>().unwrap());
+        assert!(versions.is_sorted_by(|older, newer| older < newer));
+        assert_eq!(versions[2], Version::OLDEST);
+        assert_eq!("openbsd-7.5".parse::<Version>().unwrap(), versions[6]);
+    }
+}
