@@ -10,6 +10,8 @@ pub use notification::Notification;
 pub use reply::{Position, Reply};
 pub use request::Request;
 
+pub(crate) use request::Framing;
+
 /// The longest line that is sent or read, in bytes.
 pub const MAX_LINE: usize = 64 << 20;
 
