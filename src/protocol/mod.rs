@@ -1,14 +1,36 @@
-//! tmux's control mode with no I/O: bytes in, frames and replies out.
+//! tmux's control mode with no I/O, threads or clock.
+//!
+//! Use these types when your program already owns the bytes, as a terminal emulator does.
+//! [`Parser`] turns the stream into frames. [`Exchange`] also writes requests and pairs each with
+//! its reply.
 
+mod exchange;
+mod frame;
 mod layout;
+mod lines;
+mod matcher;
 mod notification;
+mod parser;
 mod reply;
 mod request;
+mod router;
+mod sequencer;
+mod span;
+mod unescape;
+mod waiter;
 
+pub use exchange::Exchange;
+pub use frame::{Frame, Guard};
 pub use layout::{Cell, Content, Layout};
 pub use notification::Notification;
+pub use parser::Parser;
 pub use reply::{Position, Reply};
 pub use request::Request;
+pub use router::Incoming;
+
+pub(crate) use matcher::Matcher;
+pub(crate) use request::Framing;
+pub(crate) use sequencer::{Group, Sequencer};
 
 pub(crate) use request::Framing;
 

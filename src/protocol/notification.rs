@@ -70,11 +70,7 @@ pub enum Notification {
 }
 
 impl Notification {
-    pub(super) fn parse(line: &[u8]) -> Self {
-        Self::known(line).unwrap_or_else(|| Self::Unknown { line: line.to_vec() })
-    }
-
-    fn known(line: &[u8]) -> Option<Self> {
+    pub(super) fn parse(line: &[u8]) -> Option<Self> {
         let mut words = Words(line.strip_prefix(b"%")?);
         let keyword = words.next();
         let linked = !keyword.starts_with(b"unlinked-");

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::Error;
+
 /// A place in one connection's stream. An event came before a reply if its position is less.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -39,7 +41,8 @@ impl Reply {
         lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line))
     }
 
-    /// The output of each command that ran, in order.
+    /// The output of each command that ran, in order. Text that a command printed after its
+    /// block, as `run-shell` does, counts as part of that block.
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = &[u8]> + ExactSizeIterator {
         (0..self.ends.len()).map(|index| {
             let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -56,5 +59,12 @@ impl Reply {
 impl fmt::Debug for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Reply({} bytes)", self.bytes.len())
+    }
+}
+
+impl Error {
+    /// If tmux reported this failure, all that the request printed, the complaint included.
+    pub fn reply(&self) -> Option<&Reply> {
+        self.detail()
     }
 }

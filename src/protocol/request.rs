@@ -71,6 +71,20 @@ impl Request {
         Ok(Self { line, framing, alone: false })
     }
 
+    /// Whether text outside a block can be this request's. Otherwise it is a hook's.
+    pub(super) fn may_print_late(&self) -> bool {
+        // A line that starts otherwise may call an alias, and so run anything.
+        const PROMPT_VERBS: [&str; 24] = [
+            "break", "capture", "clear", "delete", "display", "has", "join", "kill", "link",
+            "list", "move", "new", "paste", "refresh", "rename", "resize", "respawn", "select",
+            "send", "set", "show", "split", "swap", "wait",
+        ];
+        let name = self.line.trim_start_with(|c| c == '"' || c == ' ');
+        !matches!(self.framing, Framing::Counted(_))
+            && (self.mentions(&["run", "if", "source", "load", "save"])
+                || !PROMPT_VERBS.iter().any(|verb| name.starts_with_str(verb)))
+    }
+
     /// Whether some word starts like one of these. tmux takes any prefix of a command's name, and
     /// commands nest inside arguments, so this errs towards yes.
     pub(super) fn mentions(&self, stems: &[&str]) -> bool {
