@@ -2,14 +2,21 @@
 
 #![forbid(unsafe_code)]
 
+mod client;
+mod connection;
 mod error;
 mod id;
 mod version;
 
 pub mod command;
 pub mod protocol;
+pub mod testing;
 
+pub use client::{Builder, Client, Pending};
 pub use command::{Arg, Command, Format, Operation, Target, Toolset};
+pub use connection::{Event, Events, Feed, Launcher, Listener, Missed, Transport};
 pub use error::{Error, ErrorKind, Result};
 pub use id::{PaneId, SessionId, WindowId};
+pub use protocol::{Layout, Notification, Position, Reply};
+pub use testing::TestServer;
 pub use version::Version;

@@ -13,7 +13,7 @@ use super::router::Router;
 use super::sequencer::{Group, Sentinel};
 use super::span::{End, block_ends};
 use super::waiter::Waiter;
-use super::{Frame, Framing, Guard, Incoming, MAX_REPLY};
+use super::{Frame, Framing, Guard, Incoming, MAX_REPLY, Position};
 use crate::Result;
 
 /// Cuts the stream at each sentinel before anything is parsed, so no imitation can reach past one.
@@ -73,6 +73,17 @@ impl<T> Matcher<T> {
     /// The last line, if the stream stopped in the middle of it.
     pub(crate) fn unfinished_line(&self) -> &[u8] {
         &self.buffer.unfinished
+    }
+
+    /// Whether tmux has begun a request and then fallen silent, as it does in `wait-for`.
+    pub(crate) fn is_blocked(&self) -> bool {
+        let router = &self.pairing.router;
+        router.block.is_some() && !router.groups.is_empty() && self.buffer.unfinished.is_empty()
+    }
+
+    /// The position of the next event.
+    pub(crate) fn position(&self) -> Position {
+        self.pairing.router.next
     }
 
     /// Takes out every request that was sent and has no outcome.

@@ -16,7 +16,8 @@ mod request;
 mod router;
 mod sequencer;
 mod span;
-mod unescape;
+pub(crate) mod trace;
+pub(crate) mod unescape;
 mod waiter;
 
 pub use exchange::Exchange;
@@ -27,12 +28,11 @@ pub use parser::Parser;
 pub use reply::{Position, Reply};
 pub use request::Request;
 pub use router::Incoming;
+pub use trace::replay;
 
 pub(crate) use matcher::Matcher;
 pub(crate) use request::Framing;
 pub(crate) use sequencer::{Group, Sequencer};
-
-pub(crate) use request::Framing;
 
 /// The longest line that is sent or read, in bytes.
 pub const MAX_LINE: usize = 64 << 20;

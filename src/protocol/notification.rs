@@ -4,7 +4,7 @@ use std::fmt;
 
 use bstr::ByteSlice;
 
-use super::Layout;
+use super::{Cell, Layout};
 use crate::id::decimal;
 use crate::{PaneId, SessionId, WindowId};
 
@@ -70,6 +70,26 @@ pub enum Notification {
 }
 
 impl Notification {
+    /// About how much memory it owns.
+    pub(crate) fn heap_size(&self) -> usize {
+        match self {
+            Self::SessionChanged { name: text, .. }
+            | Self::ClientSessionChanged { name: text, .. }
+            | Self::ClientDetached { client: text }
+            | Self::SessionRenamed { name: text, .. }
+            | Self::WindowRenamed { name: text, .. }
+            | Self::PasteBufferChanged { name: text }
+            | Self::PasteBufferDeleted { name: text }
+            | Self::Message { text }
+            | Self::ConfigError { text } => text.len(),
+            Self::SubscriptionChanged { name, value, .. } => name.len() + value.len(),
+            Self::Unknown { line } => line.len(),
+            // Two trees, each with up to two cells for a pane, in vectors with room to spare.
+            Self::LayoutChanged { layout, .. } => layout.panes().count() * 8 * size_of::<Cell>(),
+            _ => 0,
+        }
+    }
+
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
         let mut words = Words(line.strip_prefix(b"%")?);
         let keyword = words.next();

@@ -71,6 +71,11 @@ impl Request {
         Ok(Self { line, framing, alone: false })
     }
 
+    /// A line that does nothing. Its reply shows that tmux has got that far.
+    pub(crate) fn probe() -> Self {
+        Self { line: b"#".to_vec(), framing: Framing::Streamed, alone: false }
+    }
+
     /// Whether text outside a block can be this request's. Otherwise it is a hook's.
     pub(super) fn may_print_late(&self) -> bool {
         // A line that starts otherwise may call an alias, and so run anything.

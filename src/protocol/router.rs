@@ -44,7 +44,7 @@ pub(super) struct Router<T> {
     /// Which waiter of the oldest group gets the next block.
     turn: usize,
     /// The latest block to open.
-    block: Option<Guard>,
+    pub(super) block: Option<Guard>,
     /// Whether that block is still open and empty.
     awaiting_body: bool,
     /// The blocks that have closed since the oldest group's turn came.
@@ -53,7 +53,7 @@ pub(super) struct Router<T> {
     pub(super) certain: bool,
     pub(super) exiting: bool,
     unrequested: Vec<u8>,
-    next: Position,
+    pub(super) next: Position,
 }
 
 impl<T> Router<T> {

@@ -55,6 +55,7 @@ impl<T> Sequencer<T> {
         self.queue.push_back((token, request));
     }
 
+    /// How much has not been sent.
     pub(crate) fn queued_bytes(&self) -> usize {
         self.queued_bytes
     }

@@ -8,7 +8,7 @@ const STRIDE: usize = 64;
 const WINDOW: usize = 2 * STRIDE + 8;
 
 /// Decodes `escaped` into `scratch`. A backslash that starts no escape stays as it is.
-pub(super) fn unescape<'a>(mut escaped: &[u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
+pub(crate) fn unescape<'a>(mut escaped: &[u8], scratch: &'a mut Vec<u8>) -> &'a [u8] {
     if scratch.len() < escaped.len() + WINDOW {
         scratch.resize(escaped.len() + WINDOW, 0);
     }
@@ -69,7 +69,8 @@ fn backslashes(window: &[u8; WINDOW]) -> u64 {
 #[inline(always)]
 fn octal(escape: [u8; 4]) -> Option<u8> {
     let digits = u32::from_be_bytes(escape) ^ u32::from_be_bytes(*br"\000");
-    (digits & !0x0003_0707 == 0).then_some((digits >> 10 | digits >> 5 | digits) as u8)
+    (digits & !0x0003_0707 == 0)
+        .then_some((digits >> 10 & 0o300 | digits >> 5 & 0o70 | digits & 0o7) as u8)
 }
 
 #[cfg(test)]

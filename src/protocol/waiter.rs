@@ -101,7 +101,10 @@ impl<T> Waiter<T> {
                 Notification::Continued { pane } => format!("{pane}:continue"),
                 _ => return None,
             };
-            self.request.line.contains_str(argument).then_some(notification)
+            let before = &self.request.line[..self.request.line.find(argument)?];
+            // A pane that is captured on the same line can show these words too.
+            let its_turn = before.find_iter(" ; ").count() == self.blocks();
+            (its_turn || !self.request.mentions(&["cap"])).then_some(notification)
         };
         block.lines().map(asked_for).collect()
     }

@@ -1,0 +1,136 @@
+//! How to reach one tmux server: the program, the socket and the way there.
+
+use std::env;
+use std::ffi::OsString;
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStringExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use nix::unistd::Pid;
+
+use super::child::Invocation;
+use super::plain::Plain;
+use super::{Child, Launcher, Transport, Wire};
+use crate::{Error, ErrorKind, Result, Version};
+
+/// How long a link to another machine may stay silent by default.
+const KEEPALIVE: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Socket {
+    #[default]
+    Default,
+    Path(PathBuf),
+    Name(OsString),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Launch {
+    pub(crate) program: Option<OsString>,
+    pub(crate) socket: Socket,
+    pub(crate) config: Option<PathBuf>,
+    pub(crate) transport: Option<Transport>,
+    pub(crate) launcher: Option<Launcher>,
+    pub(crate) keepalive: Option<Duration>,
+    /// Replaces this process's environment.
+    pub(crate) environment: Option<Vec<(OsString, OsString)>>,
+}
+
+impl Launch {
+    pub(crate) fn is_remote(&self) -> bool {
+        self.launcher.is_some()
+    }
+
+    pub(super) fn keepalive(&self) -> Option<Duration> {
+        self.keepalive.or(self.is_remote().then_some(KEEPALIVE))
+    }
+
+    pub(crate) fn stream_keepalive(&self) -> Option<Duration> {
+        self.keepalive.or(Some(KEEPALIVE))
+    }
+
+    pub(crate) fn program(&self) -> OsString {
+        let local_choice =
+            || env::var_os("TMUX_CONTROL_BIN").filter(|bin| !bin.is_empty() && !self.is_remote());
+        self.program.clone().or_else(local_choice).unwrap_or_else(|| "tmux".into())
+    }
+
+    pub(super) fn spawn_control(&self, commands: &[Vec<u8>]) -> Result<(Wire, Child)> {
+        let usual = if self.is_remote() { Transport::Pipes } else { Transport::Pty };
+        let transport = self.transport.unwrap_or(usual);
+        let mode = if transport == Transport::Pty { "-CC" } else { "-C" };
+        let (wire, far) = Wire::pair(transport)?;
+        let words = [&[mode.into()], commands].concat();
+        Ok((wire, Child::spawn(self.invocation(&words, transport), far.as_fd())?))
+    }
+
+    /// `words` follow the options that choose the server.
+    pub(super) fn invocation(&self, words: &[Vec<u8>], transport: Transport) -> Invocation {
+        // Without `-u`, tmux turns tabs and non-ASCII text into `_` unless the locale is UTF-8.
+        let mut argv = vec![self.program(), "-u".into()];
+        match &self.socket {
+            Socket::Default => {}
+            Socket::Path(path) => argv.extend(["-S".into(), path.into()]),
+            Socket::Name(name) => argv.extend(["-L".into(), name.clone()]),
+        }
+        argv.extend(self.config.iter().flat_map(|config| ["-f".into(), config.into()]));
+        argv.extend(words.iter().cloned().map(OsString::from_vec));
+        let mut environment = self.environment.clone().unwrap_or_else(|| env::vars_os().collect());
+        // A control client draws nothing, yet tmux refuses a terminal type that it cannot look up.
+        environment.retain(|(name, _)| name != "TERM");
+        match &self.launcher {
+            Some(launcher) => {
+                Invocation { argv: launcher.wrap(argv, transport), environment, group: None }
+            }
+            None => Invocation { argv, environment, group: Some(Pid::from_raw(0)) },
+        }
+    }
+
+    /// Names the cause of a failed handshake, where tmux's own words do not.
+    pub(super) fn diagnose(&self, error: Error, timeout: Duration) -> Error {
+        let silent = error.kind() == ErrorKind::Timeout;
+        let words = error.to_string();
+        let puzzling = ["usage:", "unknown option", "unexpectedly", "not a terminal"];
+        if !silent && !puzzling.iter().any(|sign| words.contains(sign)) {
+            return error;
+        }
+        let version = |words: &[&str]| -> Option<Version> {
+            let words: Vec<_> = words.iter().map(|word| word.as_bytes().to_vec()).collect();
+            let plain = Plain::spawn(self, &words).ok()?;
+            let printed = plain.output(Some(timeout.min(Duration::from_secs(1)))).ok()?;
+            str::from_utf8(&printed).ok()?.parse().ok()
+        };
+        let client = version(&["-V"]);
+        if let Some(Err(too_old)) =
+            client.map(|client| client.require(Version::OLDEST, "this library"))
+        {
+            return too_old;
+        }
+        let mismatch = |cause| Error::new(ErrorKind::Unsupported, cause);
+        match client.map(|client| (client, version(&["-N", "display-message", "-p", "#{version}"])))
+        {
+            Some((client, Some(server))) if client != server => mismatch(format!(
+                "the tmux client is version {client} but the server is {server}: use the program that started the server"
+            )),
+            Some((client, None)) if !silent => Error::new(
+                error.kind(),
+                format!(
+                    "{words}. Check that the socket's folder exists, and that the server is the client's version, {client}"
+                ),
+            ),
+            _ if silent => Error::new(
+                ErrorKind::Timeout,
+                format!(
+                    "tmux did not attach within {timeout:?}: the server may be stopped, or of another version than the client"
+                ),
+            ),
+            _ => error,
+        }
+    }
+}
+
+/// A word for tmux's own command line, where a final `;` would start another command.
+pub(crate) fn argument(word: &[u8]) -> Vec<u8> {
+    word.strip_suffix(b";").map_or_else(|| word.to_vec(), |start| [start, br"\;"].concat())
+}

@@ -1,0 +1,107 @@
+//! A tmux command in a process of its own, for what would block a control client.
+
+use std::io::{self, Read};
+use std::net::Shutdown;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use nix::sys::wait::WaitStatus;
+
+use super::{Child, Connection, Heard, Launch, Listener, Slot, Ticket, Transport, thread};
+use crate::protocol::Reply;
+use crate::{Error, ErrorKind, Result};
+
+pub(super) struct Plain {
+    child: Child,
+    stdio: Arc<UnixStream>,
+}
+
+impl Plain {
+    pub(super) fn spawn(launch: &Launch, words: &[Vec<u8>]) -> Result<Self> {
+        let (stdio, far) =
+            UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
+        let child = Child::spawn(launch.invocation(words, Transport::Pipes), far.as_fd())?;
+        Ok(Self { child, stdio: Arc::new(stdio) })
+    }
+
+    /// What it printed, if it succeeded before falling silent for `timeout`.
+    pub(super) fn output(mut self, timeout: Option<Duration>) -> Result<Vec<u8>> {
+        let mut printed = Vec::new();
+        let mut read = || -> io::Result<_> {
+            self.stdio.set_read_timeout(timeout)?;
+            (&*self.stdio).take(1 << 20).read_to_end(&mut printed)
+        };
+        read().map_err(|cause| Error::io("read from tmux", cause))?;
+        match self.child.finish() {
+            Some(WaitStatus::Exited(_, 0)) | None => Ok(printed),
+            _ if self.child.complaint.is_empty() => {
+                Err(Error::new(ErrorKind::Disconnected, "tmux was stopped"))
+            }
+            _ => Err(Error::tmux(&self.child.complaint)),
+        }
+    }
+}
+
+/// Ends the process, and the thread that waits for it, when dropped.
+struct Running {
+    stop: Stop,
+    thread: Option<JoinHandle<()>>,
+    _on_close: Listener,
+}
+
+#[derive(Clone)]
+struct Stop([Arc<UnixStream>; 2]);
+
+impl Stop {
+    /// The waiting thread meets the end of both streams, and kills the process.
+    fn now(&self) {
+        self.0.iter().for_each(|stream| drop(stream.shutdown(Shutdown::Both)));
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.stop.now();
+        // The thread's own wake-up can drop the task that owns this.
+        let elsewhere =
+            |thread: &JoinHandle<()>| thread.thread().id() != std::thread::current().id();
+        drop(self.thread.take().filter(elsewhere).map(JoinHandle::join));
+    }
+}
+
+impl Connection {
+    /// Runs one command, given as separate words. The process ends with the ticket or the connection.
+    pub(crate) fn run_plain(
+        &self,
+        launch: &Launch,
+        command: &[Vec<u8>],
+        timeout: Duration,
+    ) -> Result<Ticket> {
+        let words = command.iter().map(|word| super::argument(word));
+        let plain =
+            Plain::spawn(launch, &[b"-N".to_vec()].into_iter().chain(words).collect::<Vec<_>>())?;
+        let stderr = plain.child.stderr.as_ref().unwrap_or(&plain.stdio).try_clone();
+        let stop = Stop([
+            plain.stdio.clone(),
+            Arc::new(stderr.map_err(|cause| Error::io("copy a socket", cause))?),
+        ]);
+        let on_close = stop.clone();
+        let _on_close = self.listen(move |heard: &Heard<'_>, _| {
+            if let Heard::Closed(_) = heard {
+                on_close.now();
+            }
+        })?;
+        let slot = Slot::new(1);
+        slot.claim();
+        let ticket = Ticket::new(slot.clone(), &self.shared, timeout);
+        let wait = move || slot.fill(plain.output(None).map(|_| Reply::default()));
+        Ok(ticket.owning(Running {
+            stop,
+            thread: Some(thread::spawn("tmux-plain", wait)?),
+            _on_close,
+        }))
+    }
+}
