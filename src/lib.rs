@@ -12,8 +12,12 @@ pub mod command;
 pub mod protocol;
 pub mod testing;
 
-pub use client::{Builder, Client, Pending};
-pub use command::{Arg, Command, Format, Operation, Target, Toolset};
+pub use client::{Builder, Client, Pane, Pending, Session, Window};
+pub use command::{
+    Arg, Arrangement, Capture, ClientInfo, Command, Direction, Format, Key, NewSession, NewWindow,
+    Operation, PaneInfo, Program, ServerInfo, SessionInfo, Size, Split, Target, Toolset,
+    WindowInfo, Workspace,
+};
 pub use connection::{Event, Events, Feed, Launcher, Listener, Missed, Transport};
 pub use error::{Error, ErrorKind, Result};
 pub use id::{PaneId, SessionId, WindowId};

@@ -34,6 +34,52 @@ impl Version {
         Self { major, minor, patch: None }
     }
 
+    /// A format that is true on a server where `-n` stores a window's name without escaping it.
+    /// It is a format because the line that starts a server is written before the version is known.
+    pub(crate) const STORES_NEW_NAMES_RAW: &str = "#{m:3.[2-6]*,#{version}}";
+
+    /// `refresh-client -C` takes a window.
+    pub(crate) const SIZES_ONE_WINDOW: Self = Self::new(3, 3);
+
+    /// A pane that exits under `remain-on-exit` cannot crash the server.
+    pub(crate) const KEEPS_DEAD_PANES: Self = Self::new(3, 3);
+
+    /// `#{pane_key_mode}` tells whether a program has asked for extended keys.
+    pub(crate) const REPORTS_KEY_MODE: Self = Self::new(3, 5);
+
+    /// A subscription to a whole session cannot crash the server when that session ends.
+    pub(crate) const WATCHES_SESSIONS: Self = Self::new(3, 7);
+
+    /// Whether output gains a backslash before what looks like a variable.
+    pub(crate) fn escapes_dollars(self) -> bool {
+        (Self::new(3, 4)..Self::new(3, 5)).contains(&self)
+    }
+
+    /// Whether `show-buffer` escapes what it prints.
+    pub(crate) fn escapes_buffers(self) -> bool {
+        self < Self::new(3, 4)
+    }
+
+    /// Whether a pane's title is stored escaped, as names are.
+    pub(crate) fn escapes_titles(self) -> bool {
+        self >= Self::new(3, 7)
+    }
+
+    /// Whether `paste-buffer` rewrites control bytes unless it is given `-S`.
+    pub(crate) fn sanitizes_pastes(self) -> bool {
+        self >= Self::new(3, 7)
+    }
+
+    /// Whether a new window crashes the server while the global `window-size` is `manual`.
+    pub(crate) fn crashes_on_manual_size(self) -> bool {
+        (Self::new(3, 3)..Self::new(3, 7)).contains(&self)
+    }
+
+    /// Whether this tmux may have options that this crate has not heard of.
+    pub(crate) fn is_unexplored(self) -> bool {
+        self >= Self::new(3, 8)
+    }
+
     /// Fails, naming the version needed, if this one is older.
     pub(crate) fn require(self, needed: Self, what: &str) -> Result<()> {
         if self >= needed {

@@ -10,9 +10,11 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use super::{Client, Link};
-use crate::command::{Line, Step};
+use crate::command::explain::explain;
+use crate::command::{Line, Plan, startup};
 use crate::connection::{Connection, Launch, Socket, argument};
-use crate::{Arg, Error, ErrorKind, Launcher, Result, SessionId, Transport};
+use crate::{Arg, Error, ErrorKind, Launcher, NewSession, Operation, Result, SessionId};
+use crate::{Transport, Version, Workspace};
 
 /// Describes a connection. It can be cloned, and used more than once.
 #[derive(Clone)]
@@ -87,29 +89,33 @@ impl Builder {
     /// Attaches to the session with exactly this name. It never starts a server.
     pub fn attach(&self, name: impl Arg) -> Result<Client> {
         let name = name.to_arg();
-        self.open(&[b"-N".to_vec()], &exact_target(&name)?, Some(&name))
+        self.launch_with(&in_argv(&["-N"], &startup::attach(&name)?.into())?, Some(&name))
     }
 
     /// Attaches to the session with this id. It never starts a server.
     pub fn attach_id(&self, session: SessionId) -> Result<Client> {
-        self.open(&[b"-N".to_vec()], format!("{session}:").as_bytes(), None)
+        // `-E` leaves the session's environment alone.
+        let words =
+            ["-N", "attach-sessio", "-E", "-f", startup::FLAGS, "-t", &format!("{session}:")];
+        self.launch_with(&words.map(Vec::from), None)
     }
 
-    /// Makes a session and attaches to it, starting the server if need be.
-    pub fn create(&self, name: impl Arg) -> Result<Client> {
-        let name = name.to_arg();
-        let attach = Step::new("attach-session")
-            .flag("-E")
-            .option("-f", FLAGS)
-            .option("-t", exact_target(&name)?);
-        self.launch_with(&run_first(&Line::from([new_session(&name), attach])), Some(&name))
+    /// Makes a session and attaches to it, starting the server if need be. Takes a name or a
+    /// [`NewSession`], of which tmux's command line holds about 16 KB.
+    pub fn create(&self, session: impl Into<NewSession>) -> Result<Client> {
+        self.start(startup::create(&session.into())?)
     }
 
     /// Attaches to the session with this name, making it first if there is none.
-    pub fn attach_or_create(&self, name: impl Arg) -> Result<Client> {
-        let name = name.to_arg();
-        let create = [run_first(&new_session(&name).into()), vec![b";".to_vec()]].concat();
-        self.open(&create, &exact_target(&name)?, Some(&name))
+    pub fn attach_or_create(&self, session: impl Into<NewSession>) -> Result<Client> {
+        self.start(startup::attach_or_create(&session.into())?)
+    }
+
+    /// Attaches to a workspace, making first whatever is missing: windows, the session, the server.
+    pub fn ensure_workspace(&self, workspace: Workspace) -> Result<Client> {
+        workspace.plan(Version::OLDEST)?.render()?;
+        let client = self.start(startup::open_workspace(&workspace)?)?;
+        client.call(workspace).map(|_| client)
     }
 
     /// Takes over a stream on which `tmux -CC` or `tmux -C` is running, as a terminal emulator
@@ -132,10 +138,9 @@ impl Builder {
         self
     }
 
-    /// `-E` leaves the session's environment alone.
-    fn open(&self, before: &[Vec<u8>], target: &[u8], name: Option<&[u8]>) -> Result<Client> {
-        let attach = ["attach-sessio", "-E", "-f", FLAGS, "-t"].map(Vec::from);
-        self.launch_with(&[before, &attach, &[argument(target)]].concat(), name)
+    fn start(&self, plan: Plan) -> Result<Client> {
+        plan.check_place(!self.launch.is_remote())?;
+        self.launch_with(&in_argv(&[], &plan.lines[0])?, None).map_err(explain)
     }
 
     fn launch_with(&self, words: &[Vec<u8>], name: Option<&[u8]>) -> Result<Client> {
@@ -166,25 +171,8 @@ impl fmt::Debug for Builder {
     }
 }
 
-/// A new client costs no output traffic, and has no say in the size of windows.
-const FLAGS: &str = "no-output,ignore-size";
-
-/// tmux would read what follows a `:` as a window, and a leading `$` as an id.
-fn exact_target(name: &[u8]) -> Result<Vec<u8>> {
-    if name.is_empty() || name.starts_with(b"$") || name.contains(&b':') {
-        return Err(Error::invalid(
-            "tmux cannot find a session by a name that is empty, starts with `$` or holds `:`: attach by id",
-        ));
-    }
-    Ok([b"=", name, b":"].concat())
-}
-
-fn new_session(name: &[u8]) -> Step {
-    Step::new("new-session").flag("-d").literal("-s", name)
-}
-
-/// Arguments that start the server and run `line`. Its failure cancels nothing that follows.
-fn run_first(line: &Line) -> Vec<Vec<u8>> {
-    let words = ["start-serve", ";", "if-shel", "-F", "1"].map(Vec::from);
-    [&words[..], &[argument(&line.to_bytes())]].concat()
+/// Arguments that run `line`. Without `-N`, `start-server` starts the server if need be.
+fn in_argv(options: &[&str], line: &Line) -> Result<Vec<Vec<u8>>> {
+    let words = options.iter().copied().chain(["start-serve", ";", "if-shel", "-F", "1"]);
+    Ok(words.map(Vec::from).chain([argument(&line.render()?.line)]).collect())
 }

@@ -4,8 +4,12 @@ mod builder;
 mod gate;
 mod link;
 mod listen;
+mod pane;
 mod pending;
+mod session;
+mod shortcuts;
 mod siblings;
+mod window;
 
 use std::fmt;
 use std::io::Read;
@@ -13,10 +17,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use builder::Builder;
+pub use pane::Pane;
 pub use pending::Pending;
+pub use session::Session;
+pub use window::Window;
 
 use crate::connection::Connection;
 use crate::{Operation, Result, SessionId, Version};
+use gate::Route;
 use link::Link;
 pub(crate) use link::ServerIdentity;
 
@@ -55,7 +63,8 @@ impl Client {
     /// Starts an operation without waiting. Operations run in the order in which they were sent.
     pub fn send<O: Operation>(&self, operation: O) -> Pending<O::Output> {
         match self.admit(&operation) {
-            Ok(requests) => {
+            Ok(Route::Apart(ticket)) => self.pending(operation, ticket),
+            Ok(Route::Lines(requests)) => {
                 self.pending(operation, self.connection().submit(requests, self.timeout))
             }
             Err(error) => Pending::failed(error),
@@ -68,14 +77,17 @@ impl Client {
         operations: impl IntoIterator<Item = O>,
     ) -> Vec<Pending<O::Output>> {
         let mut submissions = Vec::new();
-        let admit = |operation: O| {
-            submissions.push(self.admit(&operation)?);
-            Ok(operation)
+        let admit = |operation: O| match self.admit(&operation)? {
+            Route::Apart(ticket) => Ok((operation, Some(ticket))),
+            Route::Lines(requests) => {
+                submissions.push(requests);
+                Ok((operation, None))
+            }
         };
-        let verdicts: Vec<Result<O>> = operations.into_iter().map(admit).collect();
+        let verdicts: Vec<Result<_>> = operations.into_iter().map(admit).collect();
         let mut tickets = self.connection().submit_all(submissions, self.timeout).into_iter();
-        let pending = |verdict: Result<O>| match verdict {
-            Ok(operation) => tickets.next().map(|ticket| self.pending(operation, ticket)),
+        let pending = |verdict: Result<(O, Option<_>)>| match verdict {
+            Ok((operation, own)) => Some(self.pending(operation, own.or_else(|| tickets.next())?)),
             Err(error) => Some(Pending::failed(error)),
         };
         verdicts.into_iter().filter_map(pending).collect()

@@ -18,6 +18,79 @@ macro_rules! catalogue {
 catalogue! {
     COMMAND "command" Execute Server [Reads Changes Spawns Types Destroys];
 
+    GET_SERVER "get_server" Inspect Targets [Reads];
+    GET_SESSION "get_session" Inspect Targets [Reads];
+    GET_WINDOW "get_window" Inspect Targets [Reads];
+    GET_PANE "get_pane" Inspect Targets [Reads];
+    GET_TREE "get_tree" Inspect Targets [Reads];
+    FIND_SESSION "find_session" Inspect Targets [Reads];
+    FIND_WINDOW "find_window" Inspect Targets [Reads];
+    LIST_SESSIONS "list_sessions" Inspect Targets [Reads];
+    LIST_WINDOWS "list_windows" Inspect Targets [Reads];
+    LIST_PANES "list_panes" Inspect Targets [Reads];
+    LIST_CLIENTS "list_clients" Inspect Targets [Reads];
+    LIST_FIELDS "list_fields" Inspect Targets [Reads];
+    CAPTURE_PANE "capture_pane" Inspect Targets [Reads];
+    GET_OPTION "get_option" Inspect Targets [Reads];
+    LIST_OPTIONS "list_options" Inspect Targets [Reads];
+    LIST_HOOKS "list_hooks" Inspect Targets [Reads];
+    LIST_ENVIRONMENT "list_environment" Inspect Targets [Reads];
+    GET_BUFFER "get_buffer" Inspect Server [Reads];
+    LIST_BUFFERS "list_buffers" Inspect Server [Reads];
+    SUBSCRIBE "subscribe" Inspect Attached [Reads];
+    UNSUBSCRIBE "unsubscribe" Inspect Attached [Reads];
+
+    RENAME_SESSION "rename_session" Manage Targets [Changes];
+    RENAME_WINDOW "rename_window" Manage Targets [Changes];
+    SET_PANE_TITLE "set_pane_title" Manage Targets [Changes];
+    SELECT_WINDOW "select_window" Manage Targets [Changes];
+    SELECT_PANE "select_pane" Manage Targets [Changes];
+    SELECT_LAYOUT "select_layout" Manage Targets [Changes];
+    RESIZE_WINDOW "resize_window" Manage Targets [Changes];
+    RESIZE_PANE "resize_pane" Manage Targets [Changes];
+    ZOOM_PANE "zoom_pane" Manage Targets [Changes];
+    SWAP_WINDOW "swap_window" Manage Targets [Changes];
+    SWAP_PANE "swap_pane" Manage Targets [Changes];
+    MOVE_WINDOW "move_window" Manage Targets [Changes];
+    LINK_WINDOW "link_window" Manage Targets [Changes];
+    UNLINK_WINDOW "unlink_window" Manage Targets [Changes];
+    JOIN_PANE "join_pane" Manage Targets [Changes];
+    BREAK_PANE "break_pane" Manage Targets [Changes];
+    LEAVE_MODE "leave_mode" Manage Targets [Changes];
+    SET_OPTION "set_option" Manage Targets [Changes Spawns Destroys];
+    SET_STATUS "set_status" Manage Targets [Changes];
+    SET_MOUSE "set_mouse" Manage Targets [Changes];
+    SET_BUFFER "set_buffer" Manage Global [Changes];
+    SET_CLIENT_SIZE "set_client_size" Manage Attached [Changes];
+    SWITCH_CLIENT "switch_client" Manage Global [Changes];
+    PAUSE_OUTPUT "pause_output" Manage Targets [Changes];
+    RESUME_OUTPUT "resume_output" Manage Targets [Changes];
+    SIGNAL_CHANNEL "signal_channel" Manage Global [Changes];
+    WAIT_FOR_CHANNEL "wait_for_channel" Manage Global [Changes];
+
+    NEW_SESSION "new_session" Execute Global [Changes Spawns];
+    NEW_WINDOW "new_window" Execute Targets [Changes Spawns];
+    SPLIT_PANE "split_pane" Execute Targets [Changes Spawns];
+    ENSURE_WORKSPACE "ensure_workspace" Execute Global [Changes Spawns];
+    RESPAWN_WINDOW "respawn_window" Execute Targets [Spawns Destroys];
+    RESPAWN_PANE "respawn_pane" Execute Targets [Spawns Destroys];
+    SEND_BYTES "send_bytes" Execute Targets [Types];
+    SEND_TEXT "send_text" Execute Targets [Types];
+    PRESS "press" Execute Targets [Types];
+    PASTE "paste" Execute Targets [Types];
+    SYNCHRONIZE_PANES "synchronize_panes" Execute Targets [Changes];
+    SET_ENVIRONMENT "set_environment" Execute Targets [Changes];
+    SET_HOOK "set_hook" Execute Server [Changes Spawns Types Destroys];
+    EXPAND "expand" Execute Server [Reads Spawns];
+
+    KILL_SERVER "kill_server" Teardown Server [Destroys];
+    KILL_SESSION "kill_session" Teardown Targets [Destroys];
+    KILL_WINDOW "kill_window" Teardown Targets [Destroys];
+    KILL_PANE "kill_pane" Teardown Targets [Destroys];
+    CLEAR_HISTORY "clear_history" Teardown Targets [Destroys];
+    SET_HISTORY_LIMIT "set_history_limit" Teardown Targets [Changes Destroys];
+    DELETE_BUFFER "delete_buffer" Teardown Global [Destroys];
+
     // Operations of several commands and waits, which begin with `Client::enter`.
     EVENTS "events" Inspect Targets [Reads];
 }

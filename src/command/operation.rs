@@ -1,6 +1,8 @@
 //! What every command is: a plan for tmux, and a way to read the answer.
 
-use super::{Plan, Spec, step};
+use super::explain::explain;
+use super::text::starts_variable;
+use super::{Plan, Spec};
 use crate::protocol::Reply;
 use crate::{Error, Result, Version};
 
@@ -38,20 +40,59 @@ impl Answer {
 
     /// The outcome of each line, with a failed assertion turned into the error that it stands for.
     pub(crate) fn lines(self) -> impl DoubleEndedIterator<Item = Result<Reply>> {
-        self.replies.into_iter().map(|reply| reply.map_err(step::explain))
+        self.replies.into_iter().map(|reply| reply.map_err(explain))
     }
 
     /// The outcome of the first line. Any others are clean-up.
     pub(crate) fn reply(self) -> Result<Reply> {
-        self.unexplained().map_err(step::explain)
+        self.unexplained().map_err(explain)
     }
 
     pub(crate) fn done(self) -> Result<()> {
         self.reply().map(drop)
     }
 
+    /// The outcome of the last line. Any others only prepare for it.
+    pub(crate) fn last(self) -> Result<Reply> {
+        self.lines().next_back().unwrap_or_else(no_reply)
+    }
+
+    /// What the first line printed, for a command that escapes its values.
+    pub(crate) fn printed(self) -> Result<Vec<u8>> {
+        let version = self.version;
+        let printed = self.reply()?.into_bytes();
+        Ok(if version.escapes_dollars() { drop_dollar_escapes(&printed) } else { printed })
+    }
+
     pub(super) fn unexplained(self) -> Result<Reply> {
-        let first = self.replies.into_iter().next();
-        first.unwrap_or_else(|| Err(Error::protocol("tmux gave no reply")))
+        self.replies.into_iter().next().unwrap_or_else(no_reply)
     }
 }
+
+fn no_reply() -> Result<Reply> {
+    Err(Error::protocol("tmux gave no reply"))
+}
+
+fn drop_dollar_escapes(printed: &[u8]) -> Vec<u8> {
+    let added = |at: usize| printed[at] == b'\\' && starts_variable(&printed[at + 1..]);
+    (0..printed.len()).filter(|&at| !added(at)).map(|at| printed[at]).collect()
+}
+
+/// Defines an operation that gives nothing but its success, which is that of the plan's last line.
+macro_rules! action {
+    ($command:ty, $spec:ident) => {
+        impl $crate::command::Operation for $command {
+            type Output = ();
+            const SPEC: &'static $crate::command::Spec = &$crate::command::catalogue::$spec;
+
+            fn plan(&self, version: $crate::Version) -> $crate::Result<$crate::command::Plan> {
+                self.lines(version).map(Into::into)
+            }
+
+            fn decode(self, answer: $crate::command::Answer) -> $crate::Result<()> {
+                answer.last().map(drop)
+            }
+        }
+    };
+}
+pub(super) use action;

@@ -1,8 +1,9 @@
 //! What an operation asks of tmux, as data that the gate can judge and guard.
 
+use super::text::Text;
 use super::{Reach, Slot, Step, Toolset};
-use crate::Result;
 use crate::protocol::{Framing, Request};
+use crate::{Error, PaneId, Result};
 
 /// The lines of one operation. They are queued together, and each runs even if an earlier one failed.
 #[derive(Debug, Default)]
@@ -12,6 +13,12 @@ pub struct Plan {
     pub(crate) also_needs: Option<Toolset>,
     /// How far the arguments reach, where that is further than the operation's spec says.
     pub(crate) reach: Reach,
+    /// The start of what is typed into a pane, so that a wait can tell its echo from new output.
+    pub(crate) typed: Option<(PaneId, Text)>,
+    /// The one line would block a connection, so it needs a tmux process of its own.
+    pub(crate) waits: bool,
+    /// A directory was made absolute from this process's own, which a remote server does not share.
+    pub(super) local_only: bool,
     raw: Option<Request>,
 }
 
@@ -38,6 +45,13 @@ impl Plan {
 
     pub(crate) fn reaching(self, reach: Reach) -> Self {
         Self { reach: self.reach.max(reach), ..self }
+    }
+
+    pub(crate) fn check_place(&self, server_is_local: bool) -> Result<()> {
+        if self.local_only && !server_is_local {
+            return Err(Error::invalid("a directory on a remote server must be an absolute path"));
+        }
+        Ok(())
     }
 
     /// One request for each line.
@@ -71,7 +85,7 @@ impl Line {
         self.write().0
     }
 
-    fn render(&self) -> Result<Request> {
+    pub(crate) fn render(&self) -> Result<Request> {
         let (line, framing) = self.write();
         Ok(Request { alone: self.alone, ..Request::framed(line, framing)? })
     }
@@ -98,12 +112,14 @@ impl Line {
             if let Some(slot) = step.target.filter(|_| step.is_lenient())
                 && found.replace(place(slot)) != Some(place(slot))
             {
-                write(&Step::new("has-session").target(slot));
+                write(&Step::exists(slot));
             }
             write(step);
-            if step.name != "if-shell" || !step.branches.is_empty() {
-                found = None;
-            }
+            found = match step.name {
+                "has-session" => step.target.map(place),
+                "if-shell" if step.branches.is_empty() => found,
+                _ => None,
+            };
         }
         (line, framing)
     }

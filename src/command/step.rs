@@ -4,20 +4,10 @@ use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::io::Write;
 
+use super::explain::ASSERTED;
 use super::text::{escape_format, quote};
 use super::{Access, Arg, Line, Slot, Target};
-use crate::protocol::Reply;
-use crate::{Error, ErrorKind};
-
-/// The kinds of error that an assertion can stand for.
-const ASSERTED: [ErrorKind; 6] = [
-    ErrorKind::PaneUnavailable,
-    ErrorKind::NotFound,
-    ErrorKind::AlreadyExists,
-    ErrorKind::InvalidInput,
-    ErrorKind::Refused,
-    ErrorKind::Unsupported,
-];
+use crate::ErrorKind;
 
 /// One command. Give its flags before its positional arguments.
 #[derive(Clone)]
@@ -57,6 +47,11 @@ impl Step {
         }
     }
 
+    /// Cancels the rest of the line if the target is missing.
+    pub(crate) fn exists(slot: Slot) -> Self {
+        Self::new("has-session").target(slot)
+    }
+
     /// A command with this `-t`.
     pub(crate) fn on(name: &'static str, target: impl Into<Target>, access: Access) -> Self {
         Self::new(name).target(Slot::new(target, access))
@@ -64,7 +59,7 @@ impl Step {
 
     /// Cancels the rest of the line with this error, if the format `condition` is true.
     ///
-    /// The branch is one word that names no command, so tmux fails with it and [`explain`] reads
+    /// The branch is one word that names no command, so tmux fails with it and `explain` reads
     /// it back.
     pub(crate) fn refuse_if(
         target: Option<Slot>,
@@ -75,7 +70,7 @@ impl Step {
         debug_assert!(ASSERTED.contains(&kind));
         let mut branch = Vec::new();
         quote(&[format!("!{kind:?} ").as_bytes(), &message.to_arg()].concat(), &mut branch);
-        let step = Self::test(target, condition).arg(branch);
+        let step = Self::test(target).data(condition).arg(branch);
         Self { unruly: step.unruly || message.to_arg().contains(&b'\n'), ..step }
     }
 
@@ -86,13 +81,23 @@ impl Step {
         then: impl Into<Line>,
         otherwise: Option<Line>,
     ) -> Self {
-        let branches = [then.into()].into_iter().chain(otherwise).collect();
-        Self { branches, ..Self::test(target, condition).unruly() }
+        Self::test(target).branches(condition, then, otherwise)
     }
 
-    fn test(target: Option<Slot>, condition: impl Arg) -> Self {
+    /// Completes an `if-shell -F`.
+    pub(super) fn branches(
+        self,
+        condition: impl Arg,
+        then: impl Into<Line>,
+        otherwise: Option<Line>,
+    ) -> Self {
+        let branches = [then.into()].into_iter().chain(otherwise).collect();
+        Self { branches, ..self.data(condition).unruly() }
+    }
+
+    fn test(target: Option<Slot>) -> Self {
         let target = target.map(|slot| Slot { access: Access::Read, ..slot });
-        Self { target, ..Self::new("if-shell") }.flag("-F").data(condition)
+        Self { target, ..Self::new("if-shell") }.flag("-F")
     }
 
     pub(crate) fn target(self, slot: Slot) -> Self {
@@ -154,7 +159,7 @@ impl Step {
         self.end_flags().word(&arg.to_arg())
     }
 
-    /// The format of a `list-*` command, in which no value may start a line.
+    /// The format of a `list-*` command, in which every text field goes through `#{q:..}`.
     pub(crate) fn rows(self, format: impl Into<Cow<'static, str>>) -> Self {
         Self { listing: Some(Listing { format: format.into(), filter: None }), ..self }
     }
@@ -246,16 +251,4 @@ impl fmt::Debug for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
-}
-
-/// Turns the failure of [`Step::refuse_if`] into the error that it stands for.
-pub(crate) fn explain(error: Error) -> Error {
-    let words = error.to_string();
-    let asserted = words.strip_prefix("unknown command: !").and_then(|rest| rest.split_once(' '));
-    let explained = asserted.and_then(|(name, message)| {
-        let kind = ASSERTED.into_iter().find(|kind| format!("{kind:?}") == name)?;
-        let blocks = error.detail::<Reply>().cloned().unwrap_or_default();
-        Some(Error::new(kind, message).with_detail(blocks))
-    });
-    explained.unwrap_or(error)
 }

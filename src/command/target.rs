@@ -16,17 +16,22 @@ pub enum Target {
     Pane(PaneId),
 }
 
+/// Makes each kind of id convert into the variant of its name.
 macro_rules! from_ids {
-    ($($variant:ident($id:ty)),+) => {$(
-        impl From<$id> for Target {
+    ($into:ty) => {
+        $crate::command::target::from_ids!($into: Session(SessionId), Window(WindowId), Pane(PaneId));
+    };
+    ($into:ty: $($variant:ident($id:ty)),+) => {$(
+        impl From<$id> for $into {
             fn from(id: $id) -> Self {
                 Self::$variant(id)
             }
         }
     )+};
 }
+pub(super) use from_ids;
 
-from_ids!(Session(SessionId), Window(WindowId), Pane(PaneId));
+from_ids!(Target);
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -46,12 +51,12 @@ pub(crate) enum Access {
     Change,
     /// Changes the window that the target is in: its layout, or which pane is active.
     Arrange,
+    /// Changes which window is active in the session, and not the window itself.
+    Select,
     /// Takes the target out of its window or session, which ends if that leaves it empty.
     Take,
-    /// Sends input to the pane alone.
+    /// Sends input to the pane alone, even if it is synchronized with others.
     Input,
-    /// Sends keys, which also reach the panes that are synchronized with it.
-    Keys,
     /// Ends the target's processes, or discards its content.
     Destroy,
 }

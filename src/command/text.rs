@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -43,7 +44,7 @@ impl<T: Arg + ?Sized> Arg for &T {
 }
 
 /// A caller's bytes, which `Debug` does not show.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Text(Vec<u8>);
 
 impl Text {
@@ -112,6 +113,64 @@ pub(crate) fn escape_format(text: &[u8]) -> Vec<u8> {
         }
     }
     format
+}
+
+/// The same as [`escape_format`], for text inside `#{..}`.
+pub(crate) fn escape_operand(text: &[u8]) -> Vec<u8> {
+    let mut format = Vec::with_capacity(text.len());
+    for &byte in text {
+        match byte {
+            b'#' | b',' | b'}' => format.extend_from_slice(&[b'#', byte]),
+            b'[' => format.extend_from_slice(b"#{l:[}"),
+            _ => format.push(byte),
+        }
+    }
+    format
+}
+
+/// Undoes the backslash escapes of `#{q:..}`, `show-options` and `show-environment -s`.
+pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&b'\\') {
+        return text.into();
+    }
+    let (mut plain, mut rest) = (Vec::with_capacity(text.len()), text);
+    loop {
+        let (byte, after) = match rest {
+            [] => return plain.into(),
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', after @ ..] => {
+                ((a & 7) << 6 | (b & 7) << 3 | c & 7, after)
+            }
+            [b'\\', letter, after @ ..] => {
+                let control = b"abtnvfr".iter().zip(7..).find(|(known, _)| *known == letter);
+                (control.map_or(*letter, |(_, byte)| byte), after)
+            }
+            [byte, after @ ..] => (*byte, after),
+        };
+        plain.push(byte);
+        rest = after;
+    }
+}
+
+/// Whether some versions put a backslash before this text when they store or print it.
+pub(super) fn starts_variable(text: &[u8]) -> bool {
+    matches!(text, [b'$', b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'{', ..])
+}
+
+/// Splits at the first `separator` that no backslash escapes.
+pub(crate) fn split_unescaped(text: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
+    let mut at = 0;
+    loop {
+        match *text.get(at)? {
+            b'\\' => at += 2,
+            byte if byte == separator => return Some((&text[..at], &text[at + 1..])),
+            _ => at += 1,
+        }
+    }
+}
+
+/// A name that nothing else on the server has.
+pub(crate) fn private_name() -> String {
+    format!("tmux_control_{:016x}", RandomState::new().hash_one(std::process::id()))
 }
 
 #[cfg(test)]

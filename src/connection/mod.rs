@@ -13,6 +13,7 @@ mod launch;
 mod launcher;
 mod listener;
 mod outbox;
+mod parked;
 mod plain;
 mod reader;
 mod readiness;
@@ -67,6 +68,7 @@ pub(crate) struct Connection {
     shared: Arc<Shared>,
     reader: Option<JoinHandle<()>>,
     turnstile: Option<Arc<Turnstile>>,
+    parked: Arc<parked::Parked>,
     output_requested: Once,
     output_flows: AtomicBool,
 }
@@ -131,6 +133,7 @@ impl Connection {
             shared,
             reader: Some(thread::spawn("tmux-reader", move || reader.run())?),
             turnstile: None,
+            parked: Arc::default(),
             output_requested: Once::new(),
             output_flows: AtomicBool::new(false),
         })

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use nix::sys::wait::WaitStatus;
 
+use super::parked::Wait;
 use super::{Child, Connection, Heard, Launch, Listener, Slot, Ticket, Transport, thread};
 use crate::protocol::Reply;
 use crate::{Error, ErrorKind, Result};
@@ -46,7 +47,7 @@ impl Plain {
 }
 
 /// Ends the process, and the thread that waits for it, when dropped.
-struct Running {
+pub(super) struct Running {
     stop: Stop,
     thread: Option<JoinHandle<()>>,
     _on_close: Listener,
@@ -73,13 +74,19 @@ impl Drop for Running {
 }
 
 impl Connection {
-    /// Runs one command, given as separate words. The process ends with the ticket or the connection.
+    /// Runs one command that waits, given as separate words. The process ends with the connection.
     pub(crate) fn run_plain(
         &self,
         launch: &Launch,
         command: &[Vec<u8>],
         timeout: Duration,
     ) -> Result<Ticket> {
+        let wait =
+            self.parked.take(command).map_or_else(|| self.start_plain(launch, command), Ok)?;
+        Ok(Ticket::new(wait.slot.clone(), &self.shared, timeout).owning(self.parked.lend(wait)))
+    }
+
+    fn start_plain(&self, launch: &Launch, command: &[Vec<u8>]) -> Result<Wait> {
         let words = command.iter().map(|word| super::argument(word));
         let plain =
             Plain::spawn(launch, &[b"-N".to_vec()].into_iter().chain(words).collect::<Vec<_>>())?;
@@ -96,12 +103,9 @@ impl Connection {
         })?;
         let slot = Slot::new(1);
         slot.claim();
-        let ticket = Ticket::new(slot.clone(), &self.shared, timeout);
-        let wait = move || slot.fill(plain.output(None).map(|_| Reply::default()));
-        Ok(ticket.owning(Running {
-            stop,
-            thread: Some(thread::spawn("tmux-plain", wait)?),
-            _on_close,
-        }))
+        let filled = slot.clone();
+        let wait = move || filled.fill(plain.output(None).map(|_| Reply::default()));
+        let thread = Some(thread::spawn("tmux-plain", wait)?);
+        Ok(Wait { command: command.to_vec(), slot, _running: Running { stop, thread, _on_close } })
     }
 }

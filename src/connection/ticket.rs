@@ -47,6 +47,11 @@ impl Slot {
         self.phase.load(Ordering::Acquire) == SENT
     }
 
+    /// Whether its replies have come and been taken.
+    pub(super) fn is_spent(&self) -> bool {
+        self.full.load(Ordering::Acquire) && lock(&self.state).0.is_empty()
+    }
+
     pub(super) fn fill(&self, reply: Result<Reply>) {
         let mut state = lock(&self.state);
         state.0.push(reply);

@@ -101,10 +101,12 @@ impl<T> Waiter<T> {
                 Notification::Continued { pane } => format!("{pane}:continue"),
                 _ => return None,
             };
-            let before = &self.request.line[..self.request.line.find(argument)?];
             // A pane that is captured on the same line can show these words too.
-            let its_turn = before.find_iter(" ; ").count() == self.blocks();
-            (its_turn || !self.request.mentions(&["cap"])).then_some(notification)
+            let before = self.request.line.find(argument).map(|at| &self.request.line[..at]);
+            let its_turn =
+                before.is_some_and(|text| text.find_iter(" ; ").count() == self.blocks());
+            let asked = before.is_some() || self.request.mentions(&["refresh"]);
+            (its_turn || asked && !self.request.mentions(&["cap"])).then_some(notification)
         };
         block.lines().map(asked_for).collect()
     }

@@ -1,0 +1,230 @@
+//! New sessions, windows and panes.
+
+use super::catalogue;
+use super::name::{new_window_name, session_name};
+use super::program::starts_a_program;
+use super::row::{Cells, Row, row};
+use super::text::Text;
+use super::{Access, Answer, Arg, Direction, Operation, Plan, Program, Size, Slot, Spec, Step};
+use crate::{Error, PaneId, Result, SessionId, Version, WindowId};
+
+row! {
+    /// Where a new or moved pane is.
+    #[derive(Copy)]
+    pub struct Placement {
+        /// Its session.
+        session: SessionId = parse "#{session_id}",
+        /// Its window.
+        window: WindowId = parse "#{window_id}",
+        /// The pane.
+        pane: PaneId = parse "#{pane_id}",
+    }
+}
+
+fn create(name: &'static str, select: bool) -> Step {
+    Step::new(name).flag_if(!select, "-d").flag("-P").option("-F", Placement::FORMAT)
+}
+
+/// Makes a session with one window. Its variables also reach every later window of the session.
+///
+/// A name that is taken gives [`AlreadyExists`](crate::ErrorKind::AlreadyExists).
+#[derive(Clone, Debug, Default)]
+pub struct NewSession {
+    pub(crate) name: Option<Text>,
+    window_name: Option<Text>,
+    pub(crate) program: Program,
+}
+
+starts_a_program!(NewSession);
+
+impl NewSession {
+    /// A session that tmux names with a number.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A session with this name, which cannot hold `.` or `:`.
+    pub fn named(name: impl Arg) -> Self {
+        Self { name: Some(Text::new(name)), ..Self::default() }
+    }
+
+    /// Names the first window.
+    #[must_use]
+    pub fn window_name(self, name: impl Arg) -> Self {
+        Self { window_name: Some(Text::new(name)), ..self }
+    }
+
+    /// Sets the size that its windows have until a client gives them another.
+    #[must_use]
+    pub fn size(self, cols: u16, rows: u16) -> Self {
+        Self { program: self.program.size(cols, rows), ..self }
+    }
+
+    pub(super) fn step(&self) -> Result<Step> {
+        self.program.start(self.named_by(create("new-session", false))?)
+    }
+
+    pub(super) fn named_by(&self, step: Step) -> Result<Step> {
+        let name = self.name.as_deref().map(session_name).transpose()?;
+        let window = self.window_name.as_deref().map(new_window_name).transpose()?;
+        let step = step.with(name, |step, name| step.literal("-s", name));
+        Ok(step.with(window, |step, name| step.option("-n", name)))
+    }
+}
+
+impl<T: Arg> From<T> for NewSession {
+    fn from(name: T) -> Self {
+        Self::named(name)
+    }
+}
+
+impl Operation for NewSession {
+    type Output = Placement;
+    const SPEC: &'static Spec = &catalogue::NEW_SESSION;
+
+    fn plan(&self, _: Version) -> Result<Plan> {
+        Program::checked([&self.program], self.step()?)
+    }
+
+    fn decode(self, answer: Answer) -> Result<Placement> {
+        Cells::one(answer)
+    }
+}
+
+/// Makes a window with one pane. Its variables reach that pane alone.
+#[derive(Clone, Debug, Default)]
+pub struct NewWindow {
+    session: Option<SessionId>,
+    pub(super) name: Option<Text>,
+    index: Option<u32>,
+    select: bool,
+    pub(super) program: Program,
+}
+
+starts_a_program!(NewWindow);
+
+impl NewWindow {
+    /// A window that tmux names after its program.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A window with this name.
+    pub fn named(name: impl Arg) -> Self {
+        Self { name: Some(Text::new(name)), ..Self::default() }
+    }
+
+    /// Says where it goes. A session's handle and a workspace do this for you.
+    #[must_use]
+    pub fn in_session(self, session: SessionId) -> Self {
+        Self { session: Some(session), ..self }
+    }
+
+    /// Puts it at this index, which must be free, instead of the first free one.
+    #[must_use]
+    pub fn index(self, index: u32) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
+    /// Makes it the session's active window.
+    #[must_use]
+    pub fn select(self) -> Self {
+        Self { select: true, ..self }
+    }
+
+    pub(super) fn is_placed(&self) -> bool {
+        self.session.is_some() || self.index.is_some() || self.select
+    }
+
+    pub(super) fn step(&self, aim: impl FnOnce(Step) -> Step) -> Result<Step> {
+        let name = self.name.as_deref().map(new_window_name).transpose()?;
+        let step = aim(create("new-window", self.select));
+        self.program.start(step.with(name, |step, name| step.option("-n", name)))
+    }
+}
+
+impl Operation for NewWindow {
+    type Output = Placement;
+    const SPEC: &'static Spec = &catalogue::NEW_WINDOW;
+
+    fn plan(&self, _: Version) -> Result<Plan> {
+        let session = self.session.ok_or_else(|| unplaced("NewWindow::in_session"))?;
+        let slot = Slot::new(session, Access::Change).at(self.index);
+        Program::checked([&self.program], self.step(|step| step.target(slot))?)
+    }
+
+    fn decode(self, answer: Answer) -> Result<Placement> {
+        Cells::one(answer)
+    }
+}
+
+/// Makes a pane out of part of another.
+#[derive(Clone, Debug)]
+pub struct Split {
+    pane: Option<PaneId>,
+    side: Direction,
+    size: Option<Size>,
+    whole_window: bool,
+    select: bool,
+    program: Program,
+}
+
+starts_a_program!(Split);
+
+impl Split {
+    /// Puts the new pane on this side of the old one.
+    pub fn new(side: Direction) -> Self {
+        let program = Program::default();
+        Self { pane: None, side, size: None, whole_window: false, select: false, program }
+    }
+
+    /// Says which pane to split. A pane's handle does this for you.
+    #[must_use]
+    pub fn of(self, pane: PaneId) -> Self {
+        Self { pane: Some(pane), ..self }
+    }
+
+    /// Gives the new pane this size, instead of half.
+    #[must_use]
+    pub fn size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Makes the new pane span that whole side of the window.
+    #[must_use]
+    pub fn whole_window(self) -> Self {
+        Self { whole_window: true, ..self }
+    }
+
+    /// Makes the new pane its window's active one.
+    #[must_use]
+    pub fn select(self) -> Self {
+        Self { select: true, ..self }
+    }
+}
+
+impl From<Direction> for Split {
+    fn from(side: Direction) -> Self {
+        Self::new(side)
+    }
+}
+
+impl Operation for Split {
+    type Output = Placement;
+    const SPEC: &'static Spec = &catalogue::SPLIT_PANE;
+
+    fn plan(&self, _: Version) -> Result<Plan> {
+        let pane = self.pane.ok_or_else(|| unplaced("Split::of"))?;
+        let step = create("split-window", self.select).target(Slot::new(pane, Access::Arrange));
+        let step = self.side.place(step, self.size)?.flag_if(self.whole_window, "-f");
+        Program::checked([&self.program], self.program.start(step)?)
+    }
+
+    fn decode(self, answer: Answer) -> Result<Placement> {
+        Cells::one(answer)
+    }
+}
+
+fn unplaced(method: &str) -> Error {
+    Error::invalid(format!("there is no target, and none is guessed: give one with {method}"))
+}
