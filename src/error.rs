@@ -49,6 +49,8 @@ pub struct Error(Box<Inner>);
 struct Inner {
     kind: ErrorKind,
     message: String,
+    /// Text from a pane or a caller, which `Display` adds and `Debug` does not.
+    appendix: String,
     may_have_run: bool,
     detail: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -67,7 +69,13 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Inner { kind, message: message.into(), may_have_run: false, detail: None }))
+        Self(Box::new(Inner {
+            kind,
+            message: message.into(),
+            appendix: String::new(),
+            may_have_run: false,
+            detail: None,
+        }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -108,6 +116,23 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_appendix(mut self, appendix: String) -> Self {
+        self.0.appendix = appendix;
+        self
+    }
+
+    /// Lets `Debug` show the appendix too, as a failed test should.
+    pub(crate) fn with_appendix_in_debug(mut self) -> Self {
+        let appendix = std::mem::take(&mut self.0.appendix);
+        self.0.message += &appendix;
+        self
+    }
+
+    pub(crate) fn reworded(mut self, kind: ErrorKind, message: String) -> Self {
+        (self.0.kind, self.0.message) = (kind, message);
+        self
+    }
+
     /// Attaches a value of a later layer, which offers its own accessor for it.
     pub(crate) fn with_detail(mut self, detail: impl Any + Send + Sync) -> Self {
         self.0.detail = Some(Arc::new(detail));
@@ -121,7 +146,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.message)
+        write!(f, "{}{}", self.0.message, self.0.appendix)
     }
 }
 

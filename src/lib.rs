@@ -9,6 +9,7 @@ mod id;
 mod version;
 
 pub mod command;
+pub mod drive;
 pub mod protocol;
 pub mod testing;
 
@@ -19,8 +20,12 @@ pub use command::{
     WindowInfo, Workspace,
 };
 pub use connection::{Event, Events, Feed, Launcher, Listener, Missed, Transport};
+pub use drive::{
+    Cancel, Color, Delivery, Ending, Expect, OutputCursor, Pattern, Printed, RunOutput, Screen,
+    Task, Timeout, Until,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use id::{PaneId, SessionId, WindowId};
 pub use protocol::{Layout, Notification, Position, Reply};
-pub use testing::TestServer;
+pub use testing::{Button, Scroll, Terminal, TestServer};
 pub use version::Version;

@@ -50,6 +50,19 @@ impl Version {
     /// A subscription to a whole session cannot crash the server when that session ends.
     pub(crate) const WATCHES_SESSIONS: Self = Self::new(3, 7);
 
+    /// `capture-pane -F` gives each row's flags, among them a shell's prompt marks.
+    pub(crate) const LINE_FLAGS: Self = Self::new(3, 7);
+
+    /// Whether the character after a zero-width joiner shares its cell.
+    pub(crate) fn obeys_joiner(self) -> bool {
+        self >= Self::new(3, 3)
+    }
+
+    /// Whether a skin tone, the second half of a flag or the emoji selector shares a wide cell.
+    pub(crate) fn joins_emoji(self) -> bool {
+        self >= Self::new(3, 4)
+    }
+
     /// Whether output gains a backslash before what looks like a variable.
     pub(crate) fn escapes_dollars(self) -> bool {
         (Self::new(3, 4)..Self::new(3, 5)).contains(&self)

@@ -159,7 +159,7 @@ impl Builder {
     }
 
     fn client(&self, link: Link) -> Client {
-        Client { link: Arc::new(link), timeout: self.timeout }
+        Client { link: Arc::new(link), timeout: self.timeout, journals: Arc::default() }
     }
 }
 

@@ -34,6 +34,9 @@ impl Client {
 
     fn route(&self, plan: Plan) -> Result<Route> {
         plan.check_place(self.link.launched && !self.link.builder.launch.is_remote())?;
+        if let Some((pane, input)) = &plan.typed {
+            self.journals.typed(*pane, input);
+        }
         if !plan.waits {
             return plan.render().map(Route::Lines);
         }

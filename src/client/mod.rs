@@ -23,6 +23,7 @@ pub use session::Session;
 pub use window::Window;
 
 use crate::connection::Connection;
+use crate::drive::Journals;
 use crate::{Operation, Result, SessionId, Version};
 use gate::Route;
 use link::Link;
@@ -46,6 +47,7 @@ pub(crate) use link::ServerIdentity;
 pub struct Client {
     link: Arc<Link>,
     timeout: Duration,
+    journals: Arc<Journals>,
 }
 
 impl Client {
@@ -126,6 +128,10 @@ impl Client {
 
     pub(crate) fn server_identity(&self) -> &ServerIdentity {
         &self.link.server
+    }
+
+    pub(crate) fn journals(&self) -> &Journals {
+        &self.journals
     }
 
     pub(crate) fn connection(&self) -> &Connection {

@@ -31,6 +31,8 @@ catalogue! {
     LIST_CLIENTS "list_clients" Inspect Targets [Reads];
     LIST_FIELDS "list_fields" Inspect Targets [Reads];
     CAPTURE_PANE "capture_pane" Inspect Targets [Reads];
+    SCREEN "screen" Inspect Targets [Reads];
+    LAST_OUTPUT "last_output" Inspect Targets [Reads];
     GET_OPTION "get_option" Inspect Targets [Reads];
     LIST_OPTIONS "list_options" Inspect Targets [Reads];
     LIST_HOOKS "list_hooks" Inspect Targets [Reads];
@@ -93,4 +95,9 @@ catalogue! {
 
     // Operations of several commands and waits, which begin with `Client::enter`.
     EVENTS "events" Inspect Targets [Reads];
+    WAIT_FOR "wait_for" Inspect Targets [Reads];
+    WAIT_FOR_OUTPUT "wait_for_output" Inspect Targets [Reads];
+    READ_SINCE "read_since" Inspect Targets [Reads];
+    RUN "run" Execute Targets [Reads Spawns Types];
+    SEND_MESSAGE "send_message" Execute Targets [Reads Types];
 }

@@ -82,10 +82,10 @@ impl Delivery {
         Ok(())
     }
 
-    pub(super) fn paste(&mut self, text: &[u8]) {
+    pub(super) fn paste(&mut self, text: &[u8], mode: &'static str) {
         self.echo(text);
         if !text.is_empty() {
-            self.through_buffer(text, "-p");
+            self.through_buffer(text, mode);
         }
     }
 

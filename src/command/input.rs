@@ -109,9 +109,21 @@ impl Paste {
         if self.1.contains(&0x1b) || self.1.contains_str("\u{9b}") {
             return Err(Error::invalid("pasted text cannot hold ESC or CSI: send it as bytes"));
         }
-        delivery.paste(&self.1.replace("\r\n", "\n"));
+        delivery.paste(&self.1.replace("\r\n", "\n"), "-p");
         Ok(())
     }
 }
 
 input!(Paste, PASTE);
+
+/// A paste that keeps LF, so that a program without bracketed paste can tell it from Enter.
+pub(crate) struct PasteLines(pub(crate) PaneId, pub(crate) Text);
+
+impl PasteLines {
+    fn deliver(&self, delivery: &mut Delivery) -> Result<()> {
+        delivery.paste(&self.1, "-pr");
+        Ok(())
+    }
+}
+
+input!(PasteLines, PASTE);

@@ -79,8 +79,10 @@ pub use text::{Arg, Format};
 pub use tree::{GetTree, SessionTree, Tree, WindowTree};
 pub use workspace::{Ensured, Workspace};
 
+pub(crate) use input::PasteLines;
 pub(crate) use operation::Answer;
 pub(crate) use plan::{Line, Plan};
+pub(crate) use program::check_size;
 pub(crate) use spec::Reach;
 pub(crate) use step::Step;
 pub(crate) use target::{Access, Slot};

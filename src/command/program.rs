@@ -157,7 +157,7 @@ pub(super) fn check_variable(name: &[u8]) -> Result<&[u8]> {
     Ok(name)
 }
 
-pub(super) fn check_size(cols: u16, rows: u16) -> Result<()> {
+pub(crate) fn check_size(cols: u16, rows: u16) -> Result<()> {
     if [cols, rows].iter().all(|cells| (1..=10_000).contains(cells)) {
         return Ok(());
     }

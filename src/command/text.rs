@@ -170,7 +170,12 @@ pub(crate) fn split_unescaped(text: &[u8], separator: u8) -> Option<(&[u8], &[u8
 
 /// A name that nothing else on the server has.
 pub(crate) fn private_name() -> String {
-    format!("tmux_control_{:016x}", RandomState::new().hash_one(std::process::id()))
+    format!("tmux_control_{:016x}", nonce())
+}
+
+/// A number that no other caller gets.
+pub(crate) fn nonce() -> u64 {
+    RandomState::new().hash_one(std::process::id())
 }
 
 #[cfg(test)]

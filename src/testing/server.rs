@@ -1,23 +1,43 @@
 //! A tmux server of a test's own.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use std::{env, fmt};
 
-use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use crate::{Builder, Client, Error, Result};
+use super::Terminal;
+use super::janitor::Janitor;
+use crate::connection::Launch;
+use crate::{Builder, Client, Error, Program, Result};
 
-/// A private tmux server that ignores the user's configuration and environment, and is gone when
-/// this is dropped.
+/// A private tmux server that ignores the user's configuration and environment.
 ///
-/// It starts with one session, `test`, running `/bin/sh`.
+/// It starts with one session, `test`, running `/bin/sh`. The server, its panes' processes and its
+/// socket are gone after a drop, a panic, or the death of the test process. With
+/// `TMUX_CONTROL_KEEP=1`, a failed test keeps its server and prints the command that attaches to it.
+///
+/// ```
+/// use tmux_control::{Key, Program, TestServer};
+///
+/// let tmux = TestServer::start()?;
+/// let script = "printf 'Name? '; read name; echo Hello, $name; exit 3";
+/// let program = tmux.spawn(Program::new("sh").args(["-c", script]).size(40, 5))?;
+/// program.wait_for("Name?")?;
+/// program.send_text("world")?;
+/// program.press(Key::Enter)?;
+/// assert_eq!(program.wait_exit()?.code(), Some(3));
+/// assert_eq!(program.screen()?.text(), "Name? world\nHello, world");
+/// # Ok::<(), tmux_control::Error>(())
+/// ```
 pub struct TestServer {
     client: Client,
     builder: Builder,
+    program: OsString,
     socket: PathBuf,
-    _folder: TempDir,
+    janitor: Arc<Janitor>,
 }
 
 impl TestServer {
@@ -26,19 +46,33 @@ impl TestServer {
         // A socket's path is limited to about 100 bytes, and `$TMPDIR` can be longer than that.
         let folder = TempDir::with_prefix_in("tmux-control-", "/tmp")
             .map_err(|cause| Error::io("make a folder for the socket", cause))?;
-        let socket = folder.path().join("socket");
+        let program = Launch::default().program();
+        let janitor = Arc::new(Janitor::start(&program, folder.path())?);
+        let folder = folder.keep();
+        let socket = folder.join("socket");
         let environment = vec![
             ("PATH".into(), env::var_os("PATH").unwrap_or_default()),
-            ("HOME".into(), folder.path().into()),
+            ("HOME".into(), folder.into()),
             ("SHELL".into(), "/bin/sh".into()),
-            ("LANG".into(), "C.UTF-8".into()),
+            (
+                "LANG".into(),
+                if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }.into(),
+            ),
         ];
         let builder = Client::builder()
             .socket(&socket)
             .config("/dev/null")
             .environment(environment)
             .timeout(Duration::from_secs(30));
-        Ok(Self { client: builder.create("test")?, builder, socket, _folder: folder })
+        let client = builder.create("test").inspect_err(|_| janitor.dismiss("finish"))?;
+        janitor.order(&format!("server {}", client.server_identity().pid));
+        Ok(Self { client, builder, program, socket, janitor })
+    }
+
+    /// Starts a program in a terminal of its own, 80 by 24 unless it has another
+    /// [`size`](Program::size). A program that does not exist is an error that names it.
+    pub fn spawn(&self, program: Program) -> Result<Terminal> {
+        Terminal::spawn(&self.client, &program, Arc::clone(&self.janitor))
     }
 
     /// A client that is attached to the session `test`.
@@ -55,15 +89,22 @@ impl TestServer {
     pub fn socket(&self) -> &Path {
         &self.socket
     }
+
+    /// The folder that programs get as `HOME`. It is deleted with the server.
+    pub fn home(&self) -> &Path {
+        self.socket.parent().unwrap_or(&self.socket)
+    }
 }
 
 impl Drop for TestServer {
     fn drop(&mut self) {
-        // A server that still answers on the socket has not given up its process id.
-        let pid = Pid::from_raw(self.client.server_identity().pid.cast_signed());
-        if let (Some(pid), Ok(_)) = (pid, std::os::unix::net::UnixStream::connect(&self.socket)) {
-            let _ = kill_process(pid, Signal::KILL);
+        if !self.janitor.keeps() {
+            return self.janitor.dismiss("finish");
         }
+        self.janitor.dismiss("keep");
+        let tmux = format!("{} -S {}", self.program.display(), self.socket.display());
+        eprintln!("The test's server is still running.\n  See it: {tmux} attach");
+        eprintln!("  End it: {tmux} kill-server; rm -r {}", self.home().display());
     }
 }
 

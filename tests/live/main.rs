@@ -2,4 +2,6 @@
 
 mod support;
 
+mod drive;
+mod harness;
 mod replies;

@@ -1,0 +1,72 @@
+//! Driving a pane: runs, waits, cursors, messages and screens.
+
+mod message;
+mod output;
+mod run;
+mod screen;
+mod waits;
+
+use tmux_control::{Command, Pane, TestServer};
+
+use crate::support::PATIENCE;
+
+/// A pane of a session that the server's client is not attached to, which runs `argv`.
+fn elsewhere(tmux: &TestServer, argv: &[&str]) -> Pane {
+    open(tmux, "new-session", argv)
+}
+
+/// A pane of the attached session, which runs `argv`.
+fn window(tmux: &TestServer, argv: &[&str]) -> Pane {
+    open(tmux, "new-window", argv)
+}
+
+fn open(tmux: &TestServer, command: &str, argv: &[&str]) -> Pane {
+    let command = Command::new(command).args(["-dPF", "#{pane_id}", "env"]).args(argv);
+    tmux.client().pane(tmux.client().call(command).unwrap().text().trim().parse().unwrap())
+}
+
+/// A pane that runs a `sh` script, once that has printed `ready`.
+fn script(tmux: &TestServer, script: &str) -> Pane {
+    let pane = window(tmux, &["sh", "-c", script]);
+    pane.wait_for("ready", PATIENCE).unwrap();
+    pane
+}
+
+/// Runs each test function in each shell.
+macro_rules! in_each_shell {
+    ($($test:ident),+ $(,)?) => {
+        in_each_shell!(@shell bash ["bash", "--norc"] {} $($test)+);
+        in_each_shell!(@shell dash ["dash"] {} $($test)+);
+        in_each_shell!(@shell zsh ["zsh", "-f"] {ignore = "needs zsh"} $($test)+);
+        in_each_shell!(@shell fish ["fish", "--no-config"] {ignore = "needs fish"} $($test)+);
+    };
+    (@shell $shell:ident $argv:tt $attribute:tt $($test:ident)+) => {
+        mod $shell {
+            $($crate::drive::in_each_shell!(@one $argv $attribute $test);)+
+        }
+    };
+    (@one $argv:tt {$($attribute:meta)?} $test:ident) => {
+        #[test]
+        $(#[$attribute])?
+        fn $test() {
+            let tmux = tmux_control::TestServer::start().unwrap();
+            super::$test(&$crate::drive::window(&tmux, &$argv), $argv[0]);
+        }
+    };
+}
+use in_each_shell;
+
+/// Unwraps with the error's `Display`, which shows the screen.
+trait Shown<T> {
+    fn shown(self) -> T;
+}
+
+impl<T> Shown<T> for tmux_control::Result<T> {
+    #[track_caller]
+    fn shown(self) -> T {
+        match self {
+            Ok(value) => value,
+            Err(error) => panic!("{error}"),
+        }
+    }
+}

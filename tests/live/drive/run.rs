@@ -1,0 +1,238 @@
+use std::fs;
+use std::thread;
+use std::time::Duration;
+
+use futures_lite::future::{block_on, zip};
+use tmux_control::{Cancel, Ending, ErrorKind, Pane, Printed, TestServer};
+
+use super::{Shown, elsewhere, in_each_shell, script, window};
+use crate::support::{PATIENCE, ask, rounds};
+
+#[track_caller]
+fn run(pane: &Pane, command: &str) -> (Option<i32>, String) {
+    let output = pane.run(command, PATIENCE).shown();
+    (output.code(), output.text())
+}
+
+#[track_caller]
+fn text(pane: &Pane, command: &str) -> String {
+    let (code, text) = run(pane, command);
+    assert_eq!(code, Some(0), "{text}");
+    text
+}
+
+in_each_shell!(
+    a_run_gives_exactly_its_output_and_status,
+    state_lasts_from_one_run_to_the_next,
+    a_syntax_error_is_a_failed_run,
+    a_long_command_arrives_whole,
+    ctrl_c_stops_the_whole_command,
+    exit_ends_the_run_with_its_status_and_last_words,
+    a_busy_pane_is_refused_and_gets_no_input,
+    a_half_typed_line_is_no_part_of_the_command,
+    the_shells_own_settings_do_not_disturb_a_run,
+);
+
+fn a_run_gives_exactly_its_output_and_status(pane: &Pane, _: &str) {
+    assert_eq!(run(pane, "echo out; sh -c 'echo err >&2; exit 7'"), (Some(7), "out\nerr\n".into()));
+    assert_eq!(text(pane, ""), "");
+    assert_eq!(text(pane, "echo 'a!b\t%s' # note\n\nprintf 'é中'"), "a!b\t%s\né中");
+    assert_eq!(text(pane, "echo \"wow\"!"), "wow!\n");
+    let output = pane.run(r"env printf '\033[1m\377\000\n'", PATIENCE).shown();
+    assert_eq!((output.bytes(), output.truncated()), (&b"\x1b[1m\xff\0\r\n"[..], false));
+    let lines: String = (1..=20_000).map(|number| format!("{number}\n")).collect();
+    assert!(text(pane, "seq 20000") == lines);
+    assert_eq!(run(pane, "sh -c 'kill -TERM $$'").0, Some(143));
+}
+
+fn state_lasts_from_one_run_to_the_next(pane: &Pane, shell: &str) {
+    text(pane, if shell == "fish" { "cd /usr\nset x kept" } else { "cd /usr\nx=kept; set -u" });
+    assert_eq!(text(pane, "echo $PWD $x"), "/usr kept\n");
+}
+
+fn a_syntax_error_is_a_failed_run(pane: &Pane, _: &str) {
+    for broken in ["if (", "echo 'open", "echo )"] {
+        let (code, complaint) = run(pane, broken);
+        assert!(code.is_some_and(|code| code != 0) && !complaint.is_empty(), "{broken}");
+    }
+    assert_eq!(text(pane, "echo fine"), "fine\n");
+}
+
+fn a_long_command_arrives_whole(pane: &Pane, _: &str) {
+    let word = "0123456789é".repeat(rounds(500, 9000));
+    assert!(text(pane, &format!("printf %s {word}")) == word);
+}
+
+fn ctrl_c_stops_the_whole_command(pane: &Pane, shell: &str) {
+    let spin = if shell == "fish" { "while true; end" } else { "while true; do true; done" };
+    let commands = ["sh -c 'echo started; exec sleep 600'", &format!("echo started; {spin}")];
+    for command in commands {
+        let cursor = pane.output_cursor().unwrap();
+        let task = pane.run_async(format!("{command}; echo next\necho last"), PATIENCE);
+        let started = tmux_control::Expect::from("started\n").since(cursor);
+        assert_eq!(pane.wait_for_output(started, PATIENCE).shown().wanted(), Some(0));
+        pane.send_bytes(b"\x03").unwrap();
+        let output = block_on(task).shown();
+        assert_eq!((output.ending(), output.code()), (Ending::Interrupted, Some(130)));
+        assert_eq!(output.text().trim_end(), "started");
+    }
+    assert_eq!(text(pane, "echo after"), "after\n");
+}
+
+fn exit_ends_the_run_with_its_status_and_last_words(pane: &Pane, _: &str) {
+    let output = pane.run("echo bye; exit 4", PATIENCE).shown();
+    assert_eq!((output.ending(), output.code()), (Ending::ShellExited, Some(4)));
+    assert!(output.text().starts_with("bye\n"));
+}
+
+fn a_busy_pane_is_refused_and_gets_no_input(pane: &Pane, _: &str) {
+    text(pane, "true");
+    pane.send_text("sh -c 'echo $((6*7))up; exec cat'\r").unwrap();
+    pane.wait_for("42up", PATIENCE).shown();
+    let before = pane.screen().unwrap();
+    let error = pane.run("echo never", PATIENCE).unwrap_err();
+    assert_eq!((error.kind(), error.may_have_run()), (ErrorKind::PaneUnavailable, false));
+    assert!(error.to_string().contains("busy with cat"), "{error}");
+    assert_eq!(pane.screen().unwrap(), before);
+}
+
+fn a_half_typed_line_is_no_part_of_the_command(pane: &Pane, _: &str) {
+    text(pane, "true");
+    pane.send_text("echo 'half").unwrap();
+    assert_eq!(text(pane, "echo whole"), "whole\n");
+}
+
+fn the_shells_own_settings_do_not_disturb_a_run(pane: &Pane, shell: &str) {
+    if shell == "fish" {
+        run(pane, "fish_vi_key_bindings");
+    } else {
+        assert_eq!(text(pane, "(exit 3); echo $?; x=$(exit 4); echo $?"), "3\n4\n");
+        assert!(!text(pane, "set -x; true").contains("__tc"));
+        text(pane, "set +x; set -eu -o vi");
+    }
+    for _ in 0..2 {
+        assert_eq!(text(pane, "echo one\necho two"), "one\ntwo\n");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_shell_script_is_not_taken_for_a_prompt() {
+    let tmux = TestServer::start().unwrap();
+    let pane = script(&tmux, "echo ready; read answer; echo got");
+    let error = pane.run("echo never", PATIENCE).unwrap_err();
+    assert!(error.to_string().contains("busy with a sh script"), "{error}");
+    assert_eq!(pane.screen().unwrap().text(), "ready");
+    assert_eq!(ask(tmux.client(), "list-buffers"), "");
+}
+
+#[test]
+fn the_first_command_runs_once_in_a_shell_that_discards_input_while_it_starts() {
+    let tmux = TestServer::start().unwrap();
+    let rc = tmux.home().join("rc");
+    fs::write(&rc, "read -r discarded\n").unwrap();
+    let pane = window(&tmux, &["bash", "--rcfile", rc.to_str().unwrap()]);
+    assert_eq!(text(&pane, "count=$((count + 1)); echo $count"), "1\n");
+    assert_eq!(text(&pane, "echo $count ${discarded:+discarded}"), "1 discarded\n");
+}
+
+#[test]
+fn a_users_prompt_hook_and_exit_trap_are_left_as_they_were() {
+    let tmux = TestServer::start().unwrap();
+    let rc = tmux.home().join("rc");
+    fs::write(&rc, "PROMPT_COMMAND='n=$((n+1))'; trap 'echo mine' EXIT\n").unwrap();
+    let pane = window(&tmux, &["bash", "--rcfile", rc.to_str().unwrap()]);
+    assert_eq!(text(&pane, "trap -p EXIT"), "trap -- 'echo mine' EXIT\n");
+    pane.send_text("echo \"<$PROMPT_COMMAND>\"\r").unwrap();
+    pane.wait_for("<n=$((n+1))>", PATIENCE).shown();
+}
+
+#[test]
+fn a_cancelled_run_gives_its_output_so_far_and_leaves_the_command_running() {
+    let tmux = TestServer::start().unwrap();
+    let pane = elsewhere(&tmux, &["bash", "--norc"]);
+    let cancel = Cancel::new();
+    let task = pane.run_async("echo $((6*7))up; sleep 600", cancel.or_after(Duration::MAX));
+    pane.wait_for("42up", PATIENCE).shown();
+    // This reply comes after the output, on the connection that carries both.
+    pane.output_cursor().unwrap();
+    cancel.cancel();
+    let error = block_on(task).unwrap_err();
+    assert_eq!((error.kind(), error.may_have_run()), (ErrorKind::Cancelled, true));
+    assert_eq!(error.printed().unwrap().text(), "42up\n");
+    assert_eq!(pane.run("true", PATIENCE).unwrap_err().kind(), ErrorKind::PaneUnavailable);
+}
+
+#[test]
+fn a_shell_that_is_killed_ends_the_run_without_a_status() {
+    let tmux = TestServer::start().unwrap();
+    let pane = elsewhere(&tmux, &["sh"]);
+    let task = pane.run_async("echo $((6*7))up; read x; kill -KILL $$", PATIENCE);
+    pane.wait_for("42up", PATIENCE).shown();
+    pane.send_text("\r").unwrap();
+    let output = block_on(task).shown();
+    assert_eq!((output.ending(), output.code()), (Ending::ShellExited, None));
+}
+
+#[test]
+fn exit_from_a_nested_shell_ends_the_run() {
+    let tmux = TestServer::start().unwrap();
+    let pane = window(&tmux, &["sh"]);
+    text(&pane, "outer=yes");
+    pane.send_text("PS1=inner\\> bash --norc\r").unwrap();
+    pane.wait_for("inner>", PATIENCE).shown();
+    assert_eq!(pane.run("exit 9", PATIENCE).shown().code(), Some(9));
+    assert_eq!(text(&pane, "echo $outer"), "yes\n");
+}
+
+#[test]
+fn soak_runs_from_several_clients_on_one_pane_take_turns() {
+    let tmux = TestServer::start().unwrap();
+    let id = window(&tmux, &["bash", "--norc"]).id();
+    let clients = [(); 3].map(|()| tmux.builder().attach("test").unwrap());
+    thread::scope(|scope| {
+        for (index, client) in clients.iter().enumerate() {
+            scope.spawn(move || {
+                for round in 0..rounds(10, 500) {
+                    let echo = text(&client.pane(id), &format!("echo {index} {round}"));
+                    assert_eq!(echo, format!("{index} {round}\n"));
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn runs_in_two_sessions_can_be_awaited_together() {
+    let tmux = TestServer::start().unwrap();
+    let (writer, reader) = (window(&tmux, &["sh"]), elsewhere(&tmux, &["sh"]));
+    text(&writer, "mkfifo ~/pipe");
+    let both = zip(
+        reader.run_async("cat ~/pipe", PATIENCE),
+        writer.run_async("echo hi >~/pipe", PATIENCE),
+    );
+    let (read, written) = block_on(both);
+    assert!(written.shown().success());
+    assert_eq!(read.shown().text(), "hi\n");
+}
+
+#[test]
+fn a_command_that_no_shell_can_take_is_refused() {
+    let tmux = TestServer::start().unwrap();
+    let pane = window(&tmux, &["sh"]);
+    assert_eq!(pane.run("a\0b", PATIENCE).unwrap_err().kind(), ErrorKind::InvalidInput);
+    assert_eq!(pane.run("x".repeat(2 << 20), PATIENCE).unwrap_err().kind(), ErrorKind::TooLarge);
+    let error = pane.run("echo late", Duration::ZERO).unwrap_err();
+    assert!(!error.may_have_run(), "{error}");
+}
+
+#[test]
+fn soak_output_is_whole_up_to_the_limit_and_says_so_past_it() {
+    let tmux = TestServer::start().unwrap();
+    let size = rounds(3 << 20, Printed::LIMIT + (1 << 20));
+    let command = format!("head -c {size} /dev/zero | tr '\\0' x; printf end");
+    let output = window(&tmux, &["sh"]).run(command, 10 * PATIENCE).shown();
+    assert_eq!(output.total_bytes(), size as u64 + 3);
+    assert_eq!(output.bytes().len(), (size + 3).min(Printed::LIMIT));
+    assert!(output.bytes().ends_with(b"xend") && output.truncated() == (size > Printed::LIMIT));
+}
