@@ -143,7 +143,7 @@ impl Builder {
         self.launch_with(&in_argv(&[], &plan.lines[0])?, None).map_err(explain)
     }
 
-    fn launch_with(&self, words: &[Vec<u8>], name: Option<&[u8]>) -> Result<Client> {
+    pub(super) fn launch_with(&self, words: &[Vec<u8>], name: Option<&[u8]>) -> Result<Client> {
         let connection = Connection::open(&self.launch, words, self.timeout)?;
         let (link, stored_name) = Link::greet(connection, self.clone(), true)?;
         // With no session of that name, tmux tries the names of clients. It stores names escaped.

@@ -1,6 +1,7 @@
 //! The client, and the handles that wrap it.
 
 mod builder;
+mod discover;
 mod gate;
 mod link;
 mod listen;
@@ -9,6 +10,7 @@ mod pending;
 mod session;
 mod shortcuts;
 mod siblings;
+mod terminal;
 mod window;
 
 use std::fmt;

@@ -1,10 +1,11 @@
 //! How to reach one tmux server: the program, the socket and the way there.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use nix::unistd::Pid;
@@ -23,6 +24,23 @@ pub(crate) enum Socket {
     Default,
     Path(PathBuf),
     Name(OsString),
+}
+
+impl Socket {
+    fn options(&self) -> Vec<OsString> {
+        match self {
+            Self::Default => Vec::new(),
+            Self::Path(path) => vec!["-S".into(), path.into()],
+            Self::Name(name) => vec!["-L".into(), name.clone()],
+        }
+    }
+}
+
+/// The socket that `$TMUX` names, read as tmux reads it.
+fn enclosing_socket() -> Option<PathBuf> {
+    let variable = env::var_os("TMUX")?.into_vec();
+    let path = variable.split(|&byte| byte == b',').next().filter(|path| !path.is_empty())?;
+    Some(OsString::from_vec(path.into()).into())
 }
 
 #[derive(Clone, Default)]
@@ -69,11 +87,7 @@ impl Launch {
     pub(super) fn invocation(&self, words: &[Vec<u8>], transport: Transport) -> Invocation {
         // Without `-u`, tmux turns tabs and non-ASCII text into `_` unless the locale is UTF-8.
         let mut argv = vec![self.program(), "-u".into()];
-        match &self.socket {
-            Socket::Default => {}
-            Socket::Path(path) => argv.extend(["-S".into(), path.into()]),
-            Socket::Name(name) => argv.extend(["-L".into(), name.clone()]),
-        }
+        argv.extend(self.socket.options());
         argv.extend(self.config.iter().flat_map(|config| ["-f".into(), config.into()]));
         argv.extend(words.iter().cloned().map(OsString::from_vec));
         let mut environment = self.environment.clone().unwrap_or_else(|| env::vars_os().collect());
@@ -85,6 +99,40 @@ impl Launch {
             }
             None => Invocation { argv, environment, group: Some(Pid::from_raw(0)) },
         }
+    }
+
+    /// A command for a person's terminal, which needs this process's own `TERM` and locale.
+    pub(crate) fn on_terminal(&self, words: &[&str]) -> Command {
+        let mut argv = vec![self.program()];
+        argv.extend(self.socket.options().into_iter().chain(words.iter().map(OsString::from)));
+        if let Some(launcher) = &self.launcher {
+            argv = launcher.wrap(argv, Transport::Pty);
+        }
+        let mut command = Command::new(argv.remove(0));
+        command.args(argv);
+        command
+    }
+
+    /// The socket that a local tmux would choose.
+    pub(crate) fn local_socket(&self) -> PathBuf {
+        let named = |name: &OsStr| {
+            let chosen = env::var_os("TMUX_TMPDIR").map(PathBuf::from).filter(|dir| dir.exists());
+            let own = format!("tmux-{}", rustix::process::getuid().as_raw());
+            chosen.unwrap_or_else(|| "/tmp".into()).join(own).join(name)
+        };
+        match &self.socket {
+            Socket::Default => enclosing_socket().unwrap_or_else(|| named("default".as_ref())),
+            Socket::Path(path) => path.clone(),
+            Socket::Name(name) => named(name),
+        }
+    }
+
+    /// Whether this process runs in a pane of the server.
+    pub(crate) fn is_around_us(&self) -> bool {
+        let enclosing = enclosing_socket().and_then(|socket| socket.canonicalize().ok());
+        !self.is_remote()
+            && enclosing.is_some()
+            && enclosing == self.local_socket().canonicalize().ok()
     }
 
     /// Names the cause of a failed handshake, where tmux's own words do not.
