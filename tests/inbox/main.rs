@@ -1,0 +1,6 @@
+//! `tmux-inbox`, run as a user runs it.
+
+mod durability;
+mod format;
+mod messages;
+mod user;
