@@ -63,6 +63,16 @@ impl Version {
         self >= Self::new(3, 4)
     }
 
+    /// Whether flags that stand side by side get a cell each.
+    pub(crate) fn parts_flags(self) -> bool {
+        self >= Self::new(3, 7)
+    }
+
+    /// Whether a capture holds the cell under a character that the emoji selector made wide.
+    pub(crate) fn shows_covered_cells(self) -> bool {
+        (Self::new(3, 4)..Self::new(3, 5)).contains(&self)
+    }
+
     /// Whether output gains a backslash before what looks like a variable.
     pub(crate) fn escapes_dollars(self) -> bool {
         (Self::new(3, 4)..Self::new(3, 5)).contains(&self)

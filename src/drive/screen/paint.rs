@@ -55,6 +55,7 @@ pub(super) fn rows(capture: &[u8], cols: u16, version: Version) -> Vec<Row> {
         row: Row::default(),
         style: Style::default(),
         draws_lines: false,
+        covered: false,
         cols: cols.into(),
         version,
     };
@@ -67,6 +68,8 @@ struct Painter {
     row: Row,
     style: Style,
     draws_lines: bool,
+    /// The next character is what lay under the right half of the last one.
+    covered: bool,
     cols: usize,
     version: Version,
 }
@@ -76,10 +79,12 @@ impl Painter {
     fn joined(&self, cell: &str, width: u8, next: char) -> Option<u8> {
         let is_flag_half = |c| ('\u{1f1e6}'..='\u{1f1ff}').contains(&c);
         let emoji = self.version.joins_emoji();
+        let awaits_flag_half = cell.starts_with(is_flag_half)
+            && (cell.chars().count() == 1 || !self.version.parts_flags());
         match next {
             AS_EMOJI if emoji => Some(2),
             '\u{1f3fb}'..='\u{1f3ff}' if emoji && width == 2 => Some(2),
-            _ if emoji && is_flag_half(next) && cell.parse().is_ok_and(is_flag_half) => Some(2),
+            _ if emoji && is_flag_half(next) && awaits_flag_half => Some(2),
             _ if next.width() == Some(0) => Some(width),
             _ if cell.ends_with(JOINER) && !next.is_ascii() && self.version.obeys_joiner() => {
                 Some(width)
@@ -91,6 +96,9 @@ impl Painter {
 
 impl Perform for Painter {
     fn print(&mut self, mut character: char) {
+        if std::mem::take(&mut self.covered) {
+            return;
+        }
         if self.draws_lines && ('_'..='~').contains(&character) {
             let index = character as usize - '_' as usize;
             character = LINE_DRAWING.chars().nth(index).unwrap_or(character);
@@ -101,6 +109,8 @@ impl Perform for Painter {
             && let Some(width) = self.joined(cell, self.row.columns[last].width, character)
         {
             let (text, column) = self.row.pop(last);
+            self.covered =
+                character == AS_EMOJI && width > column.width && self.version.shows_covered_cells();
             self.row.text.push_str(&text);
             return self.row.push(character, width, column.style);
         }
@@ -108,6 +118,7 @@ impl Perform for Painter {
     }
 
     fn execute(&mut self, byte: u8) {
+        self.covered = false;
         match byte {
             b'\n' => self.rows.push(std::mem::take(&mut self.row)),
             // From 3.6 tmux keeps a tab that crossed blank cells.

@@ -32,25 +32,29 @@ fn script(tmux: &TestServer, script: &str) -> Pane {
     pane
 }
 
+/// Without these folders, a first start spends seconds on making completions.
+const FISH: &str = "mkdir -p ~/.cache/fish/generated_completions \
+                    ~/.local/share/fish/generated_completions; exec fish";
+
 /// Runs each test function in each shell.
 macro_rules! in_each_shell {
     ($($test:ident),+ $(,)?) => {
         in_each_shell!(@shell bash ["bash", "--norc"] {} $($test)+);
         in_each_shell!(@shell dash ["dash"] {} $($test)+);
         in_each_shell!(@shell zsh ["zsh", "-f"] {ignore = "needs zsh"} $($test)+);
-        in_each_shell!(@shell fish ["fish", "--no-config"] {ignore = "needs fish"} $($test)+);
+        in_each_shell!(@shell fish ["sh", "-c", $crate::drive::FISH] {ignore = "needs fish"} $($test)+);
     };
     (@shell $shell:ident $argv:tt $attribute:tt $($test:ident)+) => {
         mod $shell {
-            $($crate::drive::in_each_shell!(@one $argv $attribute $test);)+
+            $($crate::drive::in_each_shell!(@one $shell $argv $attribute $test);)+
         }
     };
-    (@one $argv:tt {$($attribute:meta)?} $test:ident) => {
+    (@one $shell:ident $argv:tt {$($attribute:meta)?} $test:ident) => {
         #[test]
         $(#[$attribute])?
         fn $test() {
             let tmux = tmux_control::TestServer::start().unwrap();
-            super::$test(&$crate::drive::window(&tmux, &$argv), $argv[0]);
+            super::$test(&$crate::drive::window(&tmux, &$argv), stringify!($shell));
         }
     };
 }

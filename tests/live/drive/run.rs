@@ -3,7 +3,7 @@ use std::thread;
 use std::time::Duration;
 
 use futures_lite::future::{block_on, zip};
-use tmux_control::{Cancel, Ending, ErrorKind, Pane, Printed, TestServer};
+use tmux_control::{Cancel, Ending, ErrorKind, Pane, Printed, TestServer, Until};
 
 use super::{Shown, elsewhere, in_each_shell, script, window};
 use crate::support::{PATIENCE, ask, rounds};
@@ -112,6 +112,9 @@ fn the_shells_own_settings_do_not_disturb_a_run(pane: &Pane, shell: &str) {
     }
     for _ in 0..2 {
         assert_eq!(text(pane, "echo one\necho two"), "one\ntwo\n");
+        pane.send_text("echo half\x1b").unwrap();
+        // Escape counts as a key of its own only when nothing follows it.
+        pane.wait_for(Until::quiet(Duration::from_millis(600)), PATIENCE).shown();
     }
 }
 

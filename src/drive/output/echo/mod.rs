@@ -207,8 +207,12 @@ impl Judge {
         if run.is_empty() || self.awaited.is_empty() && self.echoed.is_empty() {
             return None;
         }
-        if self.progress > Progress::NotBegun && self.awaited[0].contains(run.trim_start()) {
-            return Some(Echo { from: 0, line: Some(0) });
+        // A repeat may have been taken for a newer line that starts in the same way.
+        let mut candidates = self.awaited.iter().take(self.repeats + 1);
+        if self.progress > Progress::NotBegun
+            && let line @ Some(_) = candidates.position(|line| line.contains(run.trim_start()))
+        {
+            return Some(Echo { from: 0, line });
         }
         let prompts = run.match_indices(PROMPT_SIGNS);
         let prompt_ends = prompts.map(|(at, sign)| at + sign.len());

@@ -1,4 +1,3 @@
-
 use super::*;
 
 const TYPED: &str = "echo one two DONE\r";
