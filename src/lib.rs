@@ -10,6 +10,7 @@ mod version;
 
 pub mod command;
 pub mod drive;
+pub mod mirror;
 pub mod protocol;
 pub mod testing;
 
@@ -26,6 +27,7 @@ pub use drive::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use id::{PaneId, SessionId, WindowId};
+pub use mirror::{Change, ContentScope, Mirror, MirrorOptions, Topology};
 pub use protocol::{Layout, Notification, Position, Reply};
 pub use testing::{Button, Scroll, Terminal, TestServer};
 pub use version::Version;

@@ -78,6 +78,16 @@ impl Version {
         (Self::new(3, 4)..Self::new(3, 5)).contains(&self)
     }
 
+    /// Whether `capture-pane -N` includes the erased cells that end a row, unless it is given `-T`.
+    pub(crate) fn captures_erased_cells(self) -> bool {
+        self >= Self::new(3, 4)
+    }
+
+    /// Whether no capture can leave out the blanks that pad a row.
+    pub(crate) fn pads_captures(self) -> bool {
+        self < Self::new(3, 3)
+    }
+
     /// Whether `show-buffer` escapes what it prints.
     pub(crate) fn escapes_buffers(self) -> bool {
         self < Self::new(3, 4)

@@ -94,6 +94,7 @@ catalogue! {
     DELETE_BUFFER "delete_buffer" Teardown Global [Destroys];
 
     // Operations of several commands and waits, which begin with `Client::enter`.
+    MIRROR "mirror" Inspect Targets [Reads];
     EVENTS "events" Inspect Targets [Reads];
     WAIT_FOR "wait_for" Inspect Targets [Reads];
     WAIT_FOR_OUTPUT "wait_for_output" Inspect Targets [Reads];

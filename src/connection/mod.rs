@@ -58,6 +58,9 @@ use trace::Trace;
 use turnstile::Turnstile;
 use wire::Wire;
 
+/// How the names of mirrors' subscriptions begin. They are no business of a subscriber.
+pub(crate) const MIRROR_SUBSCRIPTION: &str = "tmux-control-mirror-";
+
 /// How many writes may be unanswered before requests gather. Two keep a local tmux busy; a slow
 /// link needs more.
 const LOCAL_FLIGHTS: usize = 2;

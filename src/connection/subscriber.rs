@@ -65,6 +65,8 @@ impl Listen for Subscriber {
                 self.gap.get_or_insert(position);
                 *self.missed_output.entry(pane).or_default() += bytes.len() as u64;
             }
+            Heard::Notification(Notification::SubscriptionChanged { name, .. })
+                if name.starts_with(super::MIRROR_SUBSCRIPTION) => {}
             Heard::Notification(notification) if self.sender.backlog() <= self.budget => {
                 let event = Event::Notification { notification: notification.clone(), position };
                 self.send(event, notification.heap_size());

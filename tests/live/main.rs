@@ -4,4 +4,5 @@ mod support;
 
 mod drive;
 mod harness;
+mod mirror;
 mod replies;

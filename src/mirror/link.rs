@@ -1,0 +1,78 @@
+//! A connection that carries the content of one session.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::content::Flow;
+use super::hub::Hub;
+use crate::connection::thread::lock;
+use crate::{Client, Error, ErrorKind, Listener, Result, SessionId};
+
+/// How many seconds a pane's output may wait in tmux before it is skipped with a seed.
+const PAUSE_AFTER: u32 = 2;
+
+/// The callers' connections on which some mirror is seeding, by address.
+static BORROWED: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+
+pub(super) struct Link {
+    pub(super) id: u64,
+    pub(super) client: Client,
+    /// The size that tmux was last given on this connection.
+    pub(super) size: Option<(u16, u16)>,
+    _listener: Listener,
+    loan: Option<Loan>,
+}
+
+impl Link {
+    /// Opens a connection, or failing that borrows the caller's if it has the right session.
+    pub(super) fn open(hub: &Hub, caller: &Client, session: SessionId) -> Result<Self> {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let (client, loan) = match caller.sibling(session) {
+            Ok(own) => {
+                drop(own.send(Flow::pause_after(PAUSE_AFTER)));
+                (own, None)
+            }
+            Err(error) if caller.attached_session() != session => return Err(error),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Err(error),
+            Err(_) => (caller.clone(), Some(Loan::of(caller)?)),
+        };
+        let id = NEXT.fetch_add(1, Ordering::Relaxed);
+        let _listener = client.listen(hub.listener(Some(id)))?;
+        Ok(Self { id, client, size: None, _listener, loan })
+    }
+
+    /// Whether others depend on this connection's output.
+    pub(super) fn is_shared(&self) -> bool {
+        self.loan.is_some()
+    }
+
+    pub(super) fn carries(&self, session: SessionId) -> bool {
+        !self.client.is_closed() && self.client.attached_session() == session
+    }
+}
+
+/// The sole right to pause panes on a caller's connection. Two mirrors on one would each take the
+/// other's pauses for gaps, and seed without end.
+struct Loan(Client);
+
+impl Loan {
+    fn of(client: &Client) -> Result<Self> {
+        let mut borrowed = lock(&BORROWED);
+        if borrowed.contains(&address(client)) {
+            let message = "a second mirror with content needs a connection of its own";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        borrowed.push(address(client));
+        Ok(Self(client.clone()))
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        lock(&BORROWED).retain(|&borrowed| borrowed != address(&self.0));
+    }
+}
+
+fn address(client: &Client) -> usize {
+    std::ptr::from_ref(client.connection()).addr()
+}

@@ -1,0 +1,48 @@
+//! The mirror, seen by a front end that draws with an outside emulator.
+
+mod exactness;
+mod front;
+mod healing;
+mod seeds;
+mod topology;
+
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command as Process, Stdio};
+
+use tmux_control::{Client, Command, PaneId, TestServer};
+
+use crate::support::ask;
+pub use front::Front;
+
+/// Runs a `sh` script in a new window of this size, with echo off. The pane outlives the script.
+fn window(client: &Client, (cols, rows): (u16, u16), script: &str) -> PaneId {
+    let folder = tempfile::tempdir().unwrap();
+    let ready = folder.path().join("ready");
+    assert!(Process::new("mkfifo").arg(&ready).status().unwrap().success());
+    let script = format!("stty -echo; : > '{}'; {script}\nexec cat", ready.display());
+    let words = ["-d", "-n", "fixed", "-P", "-F", "#{pane_id}", "sh", "-c", &script];
+    let pane = client.call(Command::new("new-window").args(words)).unwrap();
+    let pane = pane.text().trim().parse().unwrap();
+    ask(client, &format!("resize-window -t {pane} -x {cols} -y {rows}"));
+    std::fs::read(ready).unwrap();
+    pane
+}
+
+fn enter(client: &Client, pane: PaneId) {
+    ask(client, &format!("send-keys -t {pane} Enter"));
+}
+
+/// A client that cannot open a second connection, with the process that it talks to.
+fn on_a_stream(tmux: &TestServer) -> (Client, Child) {
+    let (ours, theirs) = UnixStream::pair().unwrap();
+    let child = Process::new(std::env::var_os("TMUX_CONTROL_BIN").unwrap_or("tmux".into()))
+        .arg("-S")
+        .arg(tmux.socket())
+        .args(["-u", "-N", "-C", "attach", "-t", "test"])
+        .stdin(Stdio::from(OwnedFd::from(theirs.try_clone().unwrap())))
+        .stdout(Stdio::from(OwnedFd::from(theirs)))
+        .spawn()
+        .unwrap();
+    (tmux.builder().connect(ours.try_clone().unwrap(), ours).unwrap(), child)
+}
