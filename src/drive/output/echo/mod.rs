@@ -55,6 +55,8 @@ enum Progress {
     NotBegun,
     Begun,
     Whole,
+    /// The line editor has let go of it, and may draw it one last time.
+    Accepted,
 }
 
 /// The part of a run that is echo.
@@ -145,13 +147,17 @@ impl Judge {
         self.plain.take(token);
         match token {
             Token::LineFeed if self.progress == Progress::Whole => self.end_line(),
+            Token::LineFeed if self.progress == Progress::Accepted => {
+                self.end_line();
+                self.echoed.clear();
+            }
             Token::LineFeed if take(&mut self.row) == Row::Output => {
                 self.progress = Progress::NotBegun
             }
             Token::CursorUp | Token::Editing(true) => self.await_again(),
             Token::Editing(false) => {
                 if self.progress > Progress::NotBegun {
-                    self.end_line();
+                    self.progress = Progress::Accepted;
                 }
                 self.echoed.clear();
             }
@@ -194,7 +200,9 @@ impl Judge {
             let whole = self.awaited[line].trim_end().ends_with(piece.trim());
             // Lines before this one were typed with the echo off.
             self.pass_over(line);
-            self.progress = if whole { Progress::Whole } else { Progress::Begun };
+            if self.progress != Progress::Accepted {
+                self.progress = if whole { Progress::Whole } else { Progress::Begun };
+            }
             self.row = Row::Echo;
         } else if self.run.strip_suffix(' ').is_some_and(|run| run.ends_with(PROMPT_SIGNS)) {
             self.await_again();

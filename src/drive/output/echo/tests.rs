@@ -24,6 +24,7 @@ fn each_way_of_echoing_is_discounted_and_the_answer_is_not() {
         "echo one two DONE\r\n\x1b[?2004hhost$ echo one two DONE\r\n\x1b[?2004l\r",
         "echo one two DONE\r\n>>> echo one two DONE\r\n",
         "echo one two DONE\r\nhost# \x1b[Kecho \r\x1b[9Cone two \r\x1b[17CDONE\r\n",
+        "echo one two DONE\x1b[?2004l\x1b[17Decho one two \x1b[36mDONE\x1b[m\r\n",
         "",
     ];
     for echo in echoes {
