@@ -150,7 +150,7 @@ fn soak_many_servers_run_side_by_side() {
                 for _ in 0..rounds(1, 20) {
                     let tmux = TestServer::start().unwrap();
                     let program = sh(&tmux, "read code; echo got $code; exit $code");
-                    program.send_text(&format!("{index}\r")).unwrap();
+                    program.send_text(format!("{index}\r")).unwrap();
                     program.wait_for(format!("got {index}")).unwrap();
                     assert_eq!(program.wait_exit().unwrap().code(), Some(index));
                 }

@@ -16,7 +16,7 @@ pub(super) enum Foreground {
     Shell,
     Other {
         name: String,
-        /// The pane was started as a shell and has shown nothing, so this may be part of start-up.
+        /// It may have been run by a shell that is still starting.
         starting: bool,
     },
 }
@@ -25,27 +25,31 @@ impl Foreground {
     pub(super) fn of(watch: &Watch) -> Result<Self> {
         let names = watch.client.send(Names(watch.pane));
         let leader = watch.client.send(ReadStat(watch.vitals.pid));
-        let (name, starting) = names.wait()?;
-        if Shell::named(&name).is_none() {
-            return Ok(Self::Other { name, starting });
+        let ((name, fresh), leader) = (names.wait()?, leader.wait()?);
+        let is_shell = Shell::named(&name).is_some();
+        if is_shell {
+            // A script goes by the name of its shell too.
+            let front = match leader {
+                Some(stat) if stat.foreground != watch.vitals.pid => {
+                    watch.client.call(ReadStat(stat.foreground))?
+                }
+                leader => leader,
+            };
+            if front.is_none_or(|stat| stat.interactive) {
+                return Ok(Self::Shell);
+            }
         }
-        // A script goes by the name of its shell too.
-        let front = match leader.wait()? {
-            Some(stat) if stat.foreground != watch.vitals.pid => {
-                watch.client.call(ReadStat(stat.foreground))?
-            }
-            leader => leader,
+        let starting = fresh && {
+            // A program that was started from a prompt has its name on the screen.
+            let text = watch.screen()?.text();
+            text.is_empty() || leader.is_none_or(|stat| stat.interactive) && !text.contains(&name)
         };
-        Ok(match front {
-            Some(stat) if stat.ignored & SUSPEND == 0 => {
-                Self::Other { name: format!("a {name} script"), starting }
-            }
-            _ => Self::Shell,
-        })
+        Ok(Self::Other { name: if is_shell { format!("a {name} script") } else { name }, starting })
     }
 }
 
-/// The name of the foreground program, and whether a shell may still be starting.
+/// The name of the foreground program, and whether the pane began as a shell and is still on its
+/// first screen.
 struct Names(PaneId);
 
 impl Operation for Names {
@@ -55,7 +59,7 @@ impl Operation for Names {
 
     fn plan(&self, _: Version) -> Result<Plan> {
         let format =
-            "#{history_size}#{cursor_x}#{cursor_y}\t#{pane_current_command}\t#{pane_start_command}";
+            "#{history_size}#{alternate_on}\t#{pane_current_command}\t#{pane_start_command}";
         Ok(Step::on("display-message", self.0, Access::Read)
             .flag("-p")
             .data(format)
@@ -70,14 +74,15 @@ impl Operation for Names {
         let [place, name, start] = [(); 3].map(|()| fields.next().unwrap_or_default());
         let as_shell =
             start.is_empty() || start.split(' ').any(|word| Shell::named(word).is_some());
-        Ok((name.to_owned(), place == "000" && as_shell))
+        Ok((name.to_owned(), place == "00" && as_shell))
     }
 }
 
+#[derive(Clone, Copy)]
 struct Stat {
     /// The leader of the process group that has the terminal.
     foreground: u32,
-    ignored: u64,
+    interactive: bool,
 }
 
 /// Has the server read `/proc/PID/stat`, so it works remotely and starts no process. It gives
@@ -101,7 +106,8 @@ impl Operation for ReadStat {
             let reply = answer.reply().ok()?;
             // The fields are counted from the end of the name, which may hold anything.
             let fields: Vec<_> = reply.bytes().rsplit_once_str(") ")?.1.split_str(" ").collect();
-            Some(Stat { foreground: decimal(fields.get(5)?)?, ignored: decimal(fields.get(30)?)? })
+            let interactive = decimal::<u64>(fields.get(30)?)? & SUSPEND != 0;
+            Some(Stat { foreground: decimal(fields.get(5)?)?, interactive })
         };
         Ok(read())
     }

@@ -12,7 +12,7 @@ fn the_echo_of_a_command_is_no_match_but_its_output_is(pane: &Pane, _: &str) {
     for padding in [0, 1, 30] {
         let cursor = pane.output_cursor().unwrap();
         let padding = "pad ".repeat(padding);
-        pane.send_text(&format!("true {padding}|| echo FAILED; echo DONE\r")).unwrap();
+        pane.send_text(format!("true {padding}|| echo FAILED; echo DONE\r")).unwrap();
         let expect = Expect::any(["never", "DONE\n"]).stop_at(["FAILED"]).since(cursor);
         let found = pane.wait_for_output(expect, PATIENCE).shown();
         let bytes = found.output().bytes().escape_ascii();

@@ -140,6 +140,16 @@ fn the_first_command_runs_once_in_a_shell_that_discards_input_while_it_starts() 
 }
 
 #[test]
+fn a_slow_program_in_a_shells_start_up_is_waited_for() {
+    let tmux = TestServer::start().unwrap();
+    let rc = tmux.home().join("rc");
+    fs::write(&rc, "echo banner; sleep 2; true\n").unwrap();
+    let pane = window(&tmux, &[&format!("ENV={}", rc.display()), "dash", "-i"]);
+    pane.wait_for("banner", PATIENCE).shown();
+    assert_eq!(text(&pane, "echo first"), "first\n");
+}
+
+#[test]
 fn a_users_prompt_hook_and_exit_trap_are_left_as_they_were() {
     let tmux = TestServer::start().unwrap();
     let rc = tmux.home().join("rc");
@@ -164,6 +174,15 @@ fn a_cancelled_run_gives_its_output_so_far_and_leaves_the_command_running() {
     assert_eq!((error.kind(), error.may_have_run()), (ErrorKind::Cancelled, true));
     assert_eq!(error.printed().unwrap().text(), "42up\n");
     assert_eq!(pane.run("true", PATIENCE).unwrap_err().kind(), ErrorKind::PaneUnavailable);
+}
+
+#[test]
+fn a_run_that_takes_too_long_is_an_error_with_the_screen() {
+    let tmux = TestServer::start().unwrap();
+    let pane = window(&tmux, &["sh"]);
+    text(&pane, "echo earlier");
+    let error = pane.run("sleep 600", Duration::from_millis(200)).unwrap_err();
+    assert!(error.kind() == ErrorKind::Timeout && error.screen().unwrap().contains("earlier"));
 }
 
 #[test]
