@@ -97,10 +97,11 @@ impl Error {
 
     /// tmux has no error codes, so the kind is read from its words.
     pub(crate) fn tmux(words: &[u8]) -> Self {
-        const KINDS: [(&str, ErrorKind); 7] = [
+        const KINDS: [(&str, ErrorKind); 8] = [
             ("can't find ", ErrorKind::NotFound),
             ("no such ", ErrorKind::NotFound),
             ("no sessions", ErrorKind::NotFound),
+            ("no current target", ErrorKind::NotFound),
             ("no buffer", ErrorKind::NotFound),
             ("unknown buffer", ErrorKind::NotFound),
             ("duplicate session", ErrorKind::AlreadyExists),

@@ -25,7 +25,7 @@ impl Client {
 
     /// This client on a new connection of its own.
     pub(crate) fn sibling(&self, session: SessionId) -> Result<Self> {
-        self.connection().closed().map_or(Ok(()), Err)?;
+        self.connection().ensure_open()?;
         let sibling = self.reconnector()?.attach_id(session)?;
         if sibling.server_identity() != self.server_identity() {
             return Err(Error::new(ErrorKind::Disconnected, "the tmux server was restarted"));

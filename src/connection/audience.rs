@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::ending::LastWords;
 use super::thread::lock;
 use super::{Entry, Heard, Shared, Slot, Wish};
+use crate::Result;
 use crate::protocol::{Incoming, Notification, Reply};
 
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub(super) struct Audience {
     /// Filled when the client is attached.
     pub(super) opening: Option<Arc<Slot>>,
     pub(super) last_words: LastWords,
+    /// Kept until the outbox knows that they have come, so that a caller's next request need not wait.
+    pub(super) replies: Vec<(Arc<Slot>, Result<Reply>)>,
 }
 
 impl Audience {
@@ -27,7 +30,7 @@ impl Audience {
             Incoming::Reply { token, result } => {
                 // If tmux still answers, an earlier `%exit` was some command's text.
                 self.last_words.note_exit(b"");
-                return token.fill(result);
+                return self.replies.push((token, result));
             }
             Incoming::Unrequested { bytes, failed } if failed && self.opening.is_some() => {
                 return self.last_words.note_failure(bytes);

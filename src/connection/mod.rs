@@ -23,6 +23,7 @@ mod ticket;
 mod timers;
 mod trace;
 mod turnstile;
+mod watchdog;
 mod wire;
 
 use std::io::{Read, Write};
@@ -31,6 +32,8 @@ use std::sync::{Arc, Condvar, Mutex, Once, OnceLock};
 use std::task::Waker;
 use std::thread::{JoinHandle, ThreadId};
 use std::time::{Duration, Instant};
+
+use nix::unistd::Pid;
 
 pub use event::{Event, Events, Missed};
 pub use feed::Feed;
@@ -56,6 +59,7 @@ use ticket::Slot;
 use timers::Timers;
 use trace::Trace;
 use turnstile::Turnstile;
+use watchdog::Watchdog;
 use wire::Wire;
 
 /// How the names of mirrors' subscriptions begin. They are no business of a subscriber.
@@ -72,6 +76,8 @@ pub(crate) struct Connection {
     reader: Option<JoinHandle<()>>,
     turnstile: Option<Arc<Turnstile>>,
     parked: Arc<parked::Parked>,
+    /// The tmux client, if it runs on this machine.
+    local_client: Option<Pid>,
     output_requested: Once,
     output_flows: AtomicBool,
 }
@@ -102,6 +108,7 @@ impl Connection {
         let trace = Trace::from_environment()?;
         let (wire, child) = launch.spawn_control(commands)?;
         let flights = if launch.is_remote() { REMOTE_FLIGHTS } else { LOCAL_FLIGHTS };
+        let local_client = (!launch.is_remote()).then_some(child.pid);
         let attached = Slot::new(1);
         let shared = Shared::new(wire, flights, trace)?;
         let reader = Reader::of_child(shared.clone(), child, attached.clone(), launch.keepalive());
@@ -113,7 +120,7 @@ impl Connection {
             return Err(launch.diagnose(error, timeout));
         }
         turn.admit(&connection.shared);
-        connection.turnstile = Some(turnstile.clone());
+        (connection.turnstile, connection.local_client) = (Some(turnstile.clone()), local_client);
         Ok(connection)
     }
 
@@ -137,6 +144,7 @@ impl Connection {
             reader: Some(thread::spawn("tmux-reader", move || reader.run())?),
             turnstile: None,
             parked: Arc::default(),
+            local_client: None,
             output_requested: Once::new(),
             output_flows: AtomicBool::new(false),
         })
@@ -163,10 +171,12 @@ impl Connection {
 
     /// Adds a listener, which hears all that comes after this call.
     pub(crate) fn listen(&self, listen: impl Listen) -> Result<Listener> {
+        self.ensure_open()?;
         let (entry, listener) = Entry::new(listen, &self.shared);
-        lock(&self.shared.joining).as_mut().map(|joining| joining.push(entry)).ok_or_else(
-            || self.closed().unwrap_or_else(|| Error::protocol("the reader has ended")),
-        )?;
+        match &mut *lock(&self.shared.joining) {
+            Some(joining) => joining.push(entry),
+            None => self.ensure_open()?,
+        }
         Ok(listener)
     }
 
@@ -175,7 +185,13 @@ impl Connection {
     pub(crate) fn start_output(&self, timeout: Duration) -> Result<()> {
         let request =
             Request::framed(b"refresh-clien -f !no-output".to_vec(), Framing::Counted(1))?;
-        self.output_requested.call_once(|| drop(self.submit(vec![request], timeout)));
+        self.output_requested.call_once(|| {
+            drop(self.submit(vec![request], timeout));
+            let watch = |client| self.listen(Watchdog::over(client)?).map(Listener::detach);
+            if let Some(Err(error)) = self.local_client.map(watch) {
+                log::warn!("the tmux client may outlive this process: {:?}", error.kind());
+            }
+        });
         if !self.output_flows.load(Ordering::Acquire) && !self.shared.is_reader() {
             self.submit(vec![Request::probe()], timeout).wait()?.remove(0)?;
             self.output_flows.store(true, Ordering::Release);
@@ -201,6 +217,10 @@ impl Connection {
     /// Why the connection ended, if it has.
     pub(crate) fn closed(&self) -> Option<Error> {
         lock(&self.shared.outbox).closed.clone()
+    }
+
+    pub(crate) fn ensure_open(&self) -> Result<()> {
+        self.closed().map_or(Ok(()), Err)
     }
 
     /// The rest of a caller's stream, once control mode has ended on it.

@@ -125,6 +125,7 @@ impl Reader {
                 shared.answered.notify_all();
             }
         }
+        self.audience.replies.drain(..).for_each(|(slot, reply)| slot.fill(reply));
         match fed {
             Ok(None) => Continue(()),
             Ok(Some(after)) => {
@@ -180,7 +181,7 @@ impl Reader {
 
     fn finish(mut self, ending: Ending) {
         let dropped = lock(&self.shared.outbox).kill_time().is_some();
-        let Audience { mut listeners, opening, mut last_words } = self.audience;
+        let Audience { mut listeners, opening, mut last_words, .. } = self.audience;
         last_words.note_text(self.matcher.unfinished_line());
         let reason = last_words.explain(ending, self.child.take(), opening.is_some(), dropped);
         log::debug!("the connection has closed: {:?}", reason.kind());

@@ -2,7 +2,14 @@
 
 mod support;
 
+mod closing;
+mod connecting;
 mod drive;
+mod events;
+mod faults;
 mod harness;
 mod mirror;
+mod host;
+mod remote;
 mod replies;
+mod sshd;

@@ -64,3 +64,48 @@ pub fn process(client: &Client, format: &str) -> rustix::process::Pid {
     let id = ask(client, &format!("display-message -p '{format}'"));
     rustix::process::Pid::from_raw(id.parse().unwrap()).unwrap()
 }
+
+/// The tmux under test.
+pub fn tmux_program() -> std::ffi::OsString {
+    std::env::var_os("TMUX_CONTROL_BIN").unwrap_or("tmux".into())
+}
+
+/// Runs the current test again in a process of its own, for what is global to a process.
+///
+/// `None` in that process, where the test should do its work.
+pub fn own_process() -> Option<std::process::Command> {
+    const MARK: &str = "TMUX_CONTROL_TEST_CHILD";
+    std::env::var_os(MARK).is_none().then(|| {
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        child.args([
+            "--exact",
+            "--include-ignored",
+            "--nocapture",
+            std::thread::current().name().unwrap(),
+        ]);
+        child.env(MARK, "1");
+        child
+    })
+}
+
+/// Runs `test` in a process of its own.
+#[track_caller]
+pub fn isolated(test: impl FnOnce()) {
+    own_process().map_or_else(test, assert_passes);
+}
+
+#[track_caller]
+pub fn assert_passes(mut child: std::process::Command) {
+    let output = child.stderr(std::process::Stdio::inherit()).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("ok. 1 passed"), "{report}");
+}
+
+/// A small seeded generator: a number below `bound` on each call.
+pub fn dice(seed: u64) -> impl FnMut(u64) -> u64 {
+    let mut state = seed;
+    move |bound| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) % bound
+    }
+}

@@ -1,0 +1,36 @@
+//! Ends the tmux client if this process is killed.
+//!
+//! tmux lets a control client go only when its output has been read. One whose reader has died in
+//! a flood would stay for ever, blocking the panes' programs and `kill-server`.
+
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use nix::unistd::Pid;
+
+use super::child::Invocation;
+use super::{Child, Heard, Listen};
+use crate::protocol::Position;
+use crate::{Error, Result};
+
+/// A shell in the client's process group, which kills the group when its input ends.
+pub(super) struct Watchdog {
+    /// Declared first, so that an orderly close kills the shell before its input ends.
+    _shell: Child,
+    _leash: UnixStream,
+}
+
+impl Watchdog {
+    pub(super) fn over(client: Pid) -> Result<Self> {
+        let (leash, far) =
+            UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
+        let argv = ["/bin/sh", "-c", "read _; kill -KILL 0"].map(Into::into).into();
+        let invocation = Invocation { argv, environment: Vec::new(), group: Some(client) };
+        Ok(Self { _shell: Child::spawn(invocation, far.as_fd())?, _leash: leash })
+    }
+}
+
+/// As a listener, it lives exactly as long as the connection.
+impl Listen for Watchdog {
+    fn hear(&mut self, _: &Heard<'_>, _: Position) {}
+}
