@@ -23,8 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let events = client.events()?;
     let countdown =
         Program::shell("for n in 3 2 1; do echo $n; sleep 0.3; done; printf 'Go!'; cat");
-    let window =
-        client.new_window(NewWindow::in_session(client.attached_session()).program(countdown))?;
+    let window = client.session("test")?.new_window(NewWindow::new().program(countdown))?;
     let watched = window.active_pane()?.id();
     println!("\nLive output of pane {watched}:");
     let mut shown = Vec::new();

@@ -23,8 +23,8 @@ pub(crate) enum Record<'a, T> {
 impl<T> Record<'_, T> {
     pub(crate) fn to_line(&self, connection: &str, since_epoch: Duration) -> String {
         let what = match self {
-            Self::Wrote(bytes) => format!("> {}", bytes.escape_bytes()),
-            Self::Read(bytes) => format!("< {}", bytes.escape_bytes()),
+            Self::Wrote(bytes) => format!("> {}", escape(bytes)),
+            Self::Read(bytes) => format!("< {}", escape(bytes)),
             Self::Expects(group) => group.waiters.iter().fold("=".to_owned(), |words, waiter| {
                 match waiter.request.framing {
                     Framing::Counted(blocks) => format!("{words} c{blocks}"),
@@ -35,6 +35,12 @@ impl<T> Record<'_, T> {
         };
         format!("{:.6} {connection} {what}\n", since_epoch.as_secs_f64())
     }
+}
+
+/// Spaces stay as they are, so that a person can read the file before sending it.
+fn escape(bytes: &[u8]) -> String {
+    let words = bytes.split_str(" ").map(|word| word.escape_bytes().to_string());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// Runs the text of a trace file through the protocol again, with no tmux.

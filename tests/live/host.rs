@@ -28,7 +28,6 @@ fn a_trace_is_private_and_replays() {
     let path = folder.path().join("trace");
     child.env("TMUX_CONTROL_TRACE", &path);
     assert_passes(child);
-    fs::copy(&path, "/tmp/v1.trace").unwrap(); //GEN
 
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
     let (mut replies, mut output) = (Vec::new(), Vec::new());

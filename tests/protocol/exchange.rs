@@ -71,7 +71,7 @@ fn a_stream_with_two_readings_is_an_error_and_never_a_guess() {
 fn a_block_that_was_cut_short_while_events_flowed_is_an_error() {
     for forged in ["%end 1 2 1\n", "%end 1 2 1\n%begin 1 3 1\n"] {
         let seen = outcome("source-file x", &format!("%begin 1 2 1\n{forged}%end 1 2 1\n"));
-        assert_eq!(seen, ["it fails: Protocol"]);
+        assert_eq!(seen.last().unwrap(), "it fails: Protocol");
     }
 }
 

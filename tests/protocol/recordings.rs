@@ -28,7 +28,6 @@ fn each_recording_gives_its_frames_however_it_is_cut() {
     assert_eq!(recordings.len(), 9);
     for path in recordings {
         let stream = fs::read(&path).unwrap();
-        fs::write(path.with_extension("frames"), summary(frames([&stream[..]]))).unwrap(); //GEN
         let expected = fs::read_to_string(path.with_extension("frames")).unwrap();
         for size in [1, 3, 64, stream.len()] {
             assert_eq!(summary(frames(stream.chunks(size))), expected, "{}", path.display());
