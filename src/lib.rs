@@ -6,6 +6,7 @@ mod client;
 mod connection;
 mod error;
 mod id;
+mod policy;
 mod version;
 
 pub mod command;
@@ -16,8 +17,8 @@ pub mod testing;
 
 pub use client::{Builder, Client, Pane, Pending, Session, Window};
 pub use command::{
-    Arg, Arrangement, Capture, ClientInfo, Command, Direction, Format, Key, NewSession, NewWindow,
-    Operation, PaneInfo, Program, ServerInfo, SessionInfo, Size, Split, Target, Toolset,
+    Arg, Arrangement, Caller, Capture, ClientInfo, Command, Direction, Format, Key, NewSession,
+    NewWindow, Operation, PaneInfo, Program, ServerInfo, SessionInfo, Size, Split, Target, Toolset,
     WindowInfo, Workspace,
 };
 pub use connection::{Event, Events, Feed, Launcher, Listener, Missed, Transport};
@@ -28,6 +29,7 @@ pub use drive::{
 pub use error::{Error, ErrorKind, Result};
 pub use id::{PaneId, SessionId, WindowId};
 pub use mirror::{Change, ContentScope, Mirror, MirrorOptions, Topology};
+pub use policy::{Binding, Capability, Policy, Refusal, Rule};
 pub use protocol::{Layout, Notification, Position, Reply};
 pub use testing::{Button, Scroll, Terminal, TestServer};
 pub use version::Version;

@@ -159,7 +159,13 @@ impl Builder {
     }
 
     fn client(&self, link: Link) -> Client {
-        Client { link: Arc::new(link), timeout: self.timeout, journals: Arc::default() }
+        Client {
+            link: Arc::new(link),
+            restriction: None,
+            entered: false,
+            timeout: self.timeout,
+            journals: Arc::default(),
+        }
     }
 }
 

@@ -3,44 +3,123 @@
 use super::{Client, Pending};
 use crate::command::{Answer, Plan, Spec};
 use crate::connection::Ticket;
+use crate::policy::Authority;
 use crate::protocol::Request;
-use crate::{Error, Operation, PaneId, Result};
+use crate::{Capability, Error, Operation, PaneId, Refusal, Result, Rule};
 
 /// How an operation reaches tmux.
 pub(super) enum Route {
     /// As lines on the connection.
     Lines(Vec<Request>),
-    /// In a process of its own, which has been started.
+    /// Through a process or a connection other than the client's own. It is under way.
     Apart(Ticket),
 }
 
 impl Client {
+    /// The verdict on an operation, with no round trip, so that a user interface can disable a
+    /// control and say why.
+    ///
+    /// What only tmux knows, such as which session a pane is in, can still refuse the call.
+    ///
+    /// ```
+    /// use tmux_control::command::KillPane;
+    /// use tmux_control::{PaneId, Policy, Rule, TestServer, Toolset};
+    ///
+    /// let tmux = TestServer::start()?;
+    /// let reader = tmux.client().restrict(Policy::new().allow([Toolset::Inspect]));
+    /// let error = reader.check(&KillPane(PaneId::new(0))).unwrap_err();
+    /// assert_eq!(error.refusal().unwrap().rule(), Rule::Toolset(Toolset::Teardown));
+    /// # Ok::<(), tmux_control::Error>(())
+    /// ```
+    pub fn check<O: Operation>(&self, operation: &O) -> Result<()> {
+        self.judge(operation)?.render().map(drop)
+    }
+
+    /// Every operation, with this client's verdict on it.
+    pub fn capabilities(&self) -> Vec<Capability> {
+        Capability::list(|spec| self.authority()?.judge(spec).err())
+    }
+
     /// Begins an operation that is made of several commands and waits, and gives the client to run
-    /// them on.
-    pub(crate) fn enter(&self, spec: &Spec, _pane: impl Into<Option<PaneId>>) -> Result<Self> {
+    /// them on. That keeps the binding and the caller guard, and must never reach a user.
+    pub(crate) fn enter(&self, spec: &Spec, pane: impl Into<Option<PaneId>>) -> Result<Self> {
         log::trace!("entering {}", spec.name());
-        Ok(self.clone())
+        if let Some(authority) = self.authority().filter(|_| !self.entered) {
+            authority.judge_whole(spec, pane.into()).map_err(|rule| logged(refused(spec, rule)))?;
+        }
+        Ok(Self { entered: true, ..self.clone() })
     }
 
     pub(super) fn admit<O: Operation>(&self, operation: &O) -> Result<Route> {
+        let plan = self.judge(operation).map_err(logged)?;
         log::trace!("sending {}", O::SPEC.name());
-        self.route(operation.plan(self.version())?)
-    }
-
-    pub(super) fn pending<O: Operation>(&self, operation: O, ticket: Ticket) -> Pending<O::Output> {
-        let version = self.version();
-        Pending::new(ticket, move |replies| operation.decode(Answer::new(replies, version)))
-    }
-
-    fn route(&self, plan: Plan) -> Result<Route> {
-        plan.check_place(self.link.launched && !self.link.builder.launch.is_remote())?;
         if let Some((pane, input)) = &plan.typed {
             self.journals.typed(*pane, input);
         }
-        if !plan.waits {
-            return plan.render().map(Route::Lines);
+        if plan.waits {
+            let line = plan.render()?.pop().ok_or_else(|| Error::invalid("nothing to wait for"))?;
+            let command = [b"if-shel".into(), b"-F".into(), b"1".into(), line.line];
+            return self.run_plain(&command).map(Route::Apart);
         }
-        let line = plan.render()?.pop().ok_or_else(|| Error::invalid("nothing to wait for"))?.line;
-        self.run_plain(&[b"if-shel".into(), b"-F".into(), b"1".into(), line]).map(Route::Apart)
+        // A subscription, a size or a pause belongs on the connection that the events come through.
+        let mut steps = plan.lines.iter().flat_map(|line| &line.steps);
+        if steps.any(|step| step.name == "refresh-client")
+            && let Some(home) = self.home().filter(|home| *home != self.link.session())
+        {
+            let home = self.attached_to(home).map_err(|error| self.disguise(O::SPEC, error))?;
+            return Ok(Route::Apart(home.connection().submit(plan.render()?, self.timeout)));
+        }
+        plan.render().map(Route::Lines)
     }
+
+    pub(super) fn pending<O: Operation>(&self, operation: O, ticket: Ticket) -> Pending<O::Output> {
+        let (version, whereabouts) = (self.version(), self.link.whereabouts);
+        let restriction = self.restriction.clone();
+        Pending::new(ticket, move |replies| {
+            let authority = restriction.as_ref().map(|restriction| &restriction.authority);
+            let shown_variables = authority.map(|authority| authority.environment.clone());
+            let answer = Answer { replies, version, whereabouts, shown_variables };
+            operation.decode(answer).map_err(|error| disguise(authority, O::SPEC, error))
+        })
+    }
+
+    /// What this client may be told of a failure of the operation `spec`.
+    pub(crate) fn disguise(&self, spec: &Spec, error: Error) -> Error {
+        disguise(self.authority(), spec, error)
+    }
+
+    /// The operation's plan, guarded.
+    fn judge<O: Operation>(&self, operation: &O) -> Result<Plan> {
+        let (authority, refused) = (self.authority(), |rule| refused(O::SPEC, rule));
+        if let Some(authority) = authority.filter(|_| !self.entered) {
+            authority.judge(O::SPEC).map_err(refused)?;
+        }
+        let mut plan = operation.plan(self.version())?;
+        if let Some(authority) = authority {
+            authority.guard(O::SPEC, &mut plan).map_err(refused)?;
+        }
+        plan.check_place(self.link.launched && !self.link.builder.launch.is_remote())?;
+        Ok(plan)
+    }
+}
+
+fn disguise(authority: Option<&Authority>, spec: &Spec, error: Error) -> Error {
+    let Some(authority) = authority else { return error };
+    match authority.broken_rule(spec, &error) {
+        Some((rule, partway)) => logged(refused(spec, rule)).with_may_have_run(partway),
+        // Earlier blocks can hold what a decoder would have withheld.
+        None if error.reply().is_some() => error.with_detail(()),
+        None => error,
+    }
+}
+
+fn refused(spec: &Spec, rule: Rule) -> Error {
+    Refusal::new(spec, rule).into()
+}
+
+fn logged(error: Error) -> Error {
+    if let Some(refusal) = error.refusal() {
+        log::info!("{refusal}");
+    }
+    error
 }

@@ -1,5 +1,6 @@
 //! A connection, with what was learnt about its server on arrival.
 
+use std::env;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -8,10 +9,11 @@ use std::sync::{Arc, Mutex};
 use bstr::ByteSlice;
 
 use super::Builder;
+use crate::command::Whereabouts;
 use crate::connection::Connection;
 use crate::id::decimal;
 use crate::protocol::Request;
-use crate::{Error, Result, SessionId, Version};
+use crate::{Error, PaneId, Result, SessionId, Version};
 
 pub(super) struct Link {
     pub(super) connection: Connection,
@@ -20,6 +22,7 @@ pub(super) struct Link {
     pub(super) launched: bool,
     pub(super) version: Version,
     pub(super) server: ServerIdentity,
+    pub(super) whereabouts: Whereabouts,
     pub(super) first_session: SessionId,
     /// Connections to other sessions, kept for as long as this one.
     pub(super) siblings: Mutex<Vec<Arc<Link>>>,
@@ -33,7 +36,33 @@ pub(crate) struct ServerIdentity {
     pub(crate) socket: PathBuf,
 }
 
+impl ServerIdentity {
+    /// Where this process is, by the variables that tmux gives to each pane.
+    fn whereabouts(&self, is_local: bool) -> Whereabouts {
+        let Some(tmux) = env::var_os("TMUX").filter(|tmux| !tmux.is_empty()) else {
+            return Whereabouts::Unknown;
+        };
+        // The value is `SOCKET,PID,SESSION`, and the socket's path may hold commas.
+        let mut parts = tmux.as_bytes().rsplitn_str(3, ",").skip(1);
+        let (Some(pid), Some(socket)) = (parts.next(), parts.next()) else {
+            return Whereabouts::Unknown;
+        };
+        // Another machine can have a socket of the same path.
+        if socket != self.socket.as_os_str().as_bytes()
+            || !is_local && decimal(pid) != Some(self.pid)
+        {
+            return Whereabouts::Elsewhere;
+        }
+        let pane = env::var_os("TMUX_PANE").and_then(|pane| PaneId::from_bytes(pane.as_bytes()));
+        pane.map_or(Whereabouts::SomePane, Whereabouts::Pane)
+    }
+}
+
 impl Link {
+    pub(super) fn session(&self) -> SessionId {
+        self.connection.session().unwrap_or(self.first_session)
+    }
+
     /// Also gives the attached session's name, as tmux stores it.
     pub(super) fn greet(
         connection: Connection,
@@ -55,9 +84,19 @@ impl Link {
         let session_name = field().to_vec();
         let server = ServerIdentity { pid, start_time, socket: OsStr::from_bytes(field()).into() };
         log::debug!("attached to {first_session} of tmux {version}");
+        let whereabouts = server.whereabouts(launched && !builder.launch.is_remote());
         let siblings = Mutex::default();
         Ok((
-            Self { connection, builder, launched, version, server, first_session, siblings },
+            Self {
+                connection,
+                builder,
+                launched,
+                version,
+                server,
+                whereabouts,
+                first_session,
+                siblings,
+            },
             session_name,
         ))
     }

@@ -7,6 +7,7 @@ mod link;
 mod listen;
 mod pane;
 mod pending;
+mod restrict;
 mod session;
 mod shortcuts;
 mod siblings;
@@ -30,6 +31,7 @@ use crate::{Operation, Result, SessionId, Version};
 use gate::Route;
 use link::Link;
 pub(crate) use link::ServerIdentity;
+use restrict::Restriction;
 
 /// A connection to a tmux server.
 ///
@@ -50,6 +52,9 @@ pub struct Client {
     link: Arc<Link>,
     timeout: Duration,
     journals: Arc<Journals>,
+    restriction: Option<Arc<Restriction>>,
+    /// Whether it carries the commands of an operation that was judged as a whole.
+    entered: bool,
 }
 
 impl Client {
@@ -113,9 +118,9 @@ impl Client {
         self.link.version
     }
 
-    /// The session that this connection is attached to now.
+    /// The session that this connection is attached to now. A bound client gives its own.
     pub fn attached_session(&self) -> SessionId {
-        self.connection().session().unwrap_or(self.link.first_session)
+        self.home().unwrap_or_else(|| self.link.session())
     }
 
     /// Whether the connection has ended. Every call then fails with the reason.
@@ -123,9 +128,11 @@ impl Client {
         self.connection().closed().is_some()
     }
 
-    /// The rest of a stream given to [`Builder::connect`], once `tmux -CC` has ended on it.
+    /// The rest of a stream given to [`Builder::connect`], once `tmux -CC` has ended on it. A
+    /// restricted client never gets it.
     pub fn remainder(&self) -> Option<impl Read + Send + use<>> {
-        self.connection().closed().and_then(|_| self.connection().remainder())
+        let may_take = self.restriction.is_none() && self.is_closed();
+        may_take.then(|| self.connection().remainder()).flatten()
     }
 
     pub(crate) fn server_identity(&self) -> &ServerIdentity {

@@ -38,6 +38,8 @@ impl<T: 'static> Pending<T> {
     /// Also gives the reply's place among the connection's events.
     ///
     /// Every event with a lesser position is in its subscribers' channels before this resolves.
+    /// That does not hold for a client that is bound to another session than the attached one,
+    /// whose events come through a second connection.
     pub fn with_position(self) -> Pending<(T, Position)> {
         match self.0 {
             Ok((ticket, decode)) => Pending::new(ticket, |replies| {

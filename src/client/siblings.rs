@@ -8,14 +8,14 @@ use crate::{Error, ErrorKind, Result, SessionId};
 impl Client {
     /// This client on a connection that is attached to `session`: its own, or one that it keeps.
     pub(crate) fn attached_to(&self, session: SessionId) -> Result<Self> {
-        if self.attached_session() == session {
+        if self.link.session() == session {
             return Ok(self.clone());
         }
         self.connection().ensure_may_block()?;
         let mut siblings = lock(&self.link.siblings);
         siblings.retain(|link| link.connection.closed().is_none());
         let kept = siblings.iter().map(|link| Self { link: link.clone(), ..self.clone() });
-        if let Some(sibling) = kept.into_iter().find(|kept| kept.attached_session() == session) {
+        if let Some(sibling) = kept.into_iter().find(|kept| kept.link.session() == session) {
             return Ok(sibling);
         }
         let sibling = self.sibling(session)?;

@@ -139,23 +139,23 @@ impl Subscribe {
         let (format, reach) = match &self.value {
             // A raw LF in a value would spill out of its notification.
             Watched::Field(field) => {
-                (Text::new(format!("#{{s/\n/ /:{}}}", field.name_in(version)?)), Reach::Attached)
+                (Text::new(format!("#{{s/\n/ /:{}}}", field.name_in(version)?)), Reach::Targets)
             }
             Watched::Format(format) => (format.0.clone(), Reach::Server),
         };
         let wide = |what: &str| {
             version.require(Version::WATCHES_SESSIONS, "watching more than one window or pane")?;
-            Ok::<_, Error>((Line::default(), what.to_owned()))
+            Ok::<_, Error>((Line::default(), what.to_owned(), Reach::Session))
         };
-        let (checks, what) = match self.watch {
-            Watch::Window(id) => (in_attached_session(id.into()), id.to_string()),
-            Watch::Pane(id) => (in_attached_session(id.into()), id.to_string()),
+        let (checks, what, span) = match self.watch {
+            Watch::Window(id) => (in_attached_session(id.into()), id.to_string(), Reach::Targets),
+            Watch::Pane(id) => (in_attached_session(id.into()), id.to_string(), Reach::Targets),
             Watch::Session => wide("")?,
             Watch::AllWindows => wide("@*")?,
             Watch::AllPanes => wide("%*")?,
         };
         let value = [subscription_name(&self.name)?, what.as_bytes(), &format].join(&b':');
-        Ok(Plan::from(checks.then(refresh().option("-B", value))).reaching(reach))
+        Ok(Plan::from(checks.then(refresh().subscription(value))).reaching(reach.max(span)))
     }
 }
 
@@ -181,7 +181,7 @@ impl Unsubscribe {
     }
 
     fn lines(&self, _: Version) -> Result<Step> {
-        Ok(refresh().option("-B", subscription_name(&self.0)?))
+        Ok(refresh().subscription(subscription_name(&self.0)?.to_vec()))
     }
 }
 

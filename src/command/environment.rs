@@ -61,8 +61,10 @@ action!(SetEnvironment, SET_ENVIRONMENT);
 pub struct Variable {
     /// Its name.
     pub name: String,
-    /// Its value, or `None` if it is kept from new panes.
+    /// Its value, or `None` if it is withheld or kept from new panes.
     pub value: Option<OsString>,
+    /// It has a value, which the client's [policy](crate::Policy::allow_environment) hides.
+    pub withheld: bool,
 }
 
 impl fmt::Debug for Variable {
@@ -85,10 +87,14 @@ impl Operation for ListEnvironment {
     }
 
     fn decode(self, answer: Answer) -> Result<Vec<Variable>> {
+        let shown = answer.shown_variables.clone();
         let printed = answer.printed()?;
         let (mut variables, mut rest) = (Vec::new(), &printed[..]);
         while !rest.is_empty() {
-            let (variable, after) = read_variable(rest).ok_or_else(unreadable)?;
+            let (mut variable, after) = read_variable(rest).ok_or_else(unreadable)?;
+            if shown.as_ref().is_some_and(|shown| !shown.contains(&variable.name)) {
+                variable.withheld = variable.value.take().is_some();
+            }
             variables.push(variable);
             rest = after;
         }
@@ -98,7 +104,11 @@ impl Operation for ListEnvironment {
 
 /// Reads `unset NAME;` or `NAME="value"; export NAME;`.
 fn read_variable(text: &[u8]) -> Option<(Variable, &[u8])> {
-    let variable = |name: &[u8], value| Variable { name: name.to_str_lossy().into_owned(), value };
+    let variable = |name: &[u8], value| Variable {
+        name: name.to_str_lossy().into_owned(),
+        value,
+        withheld: false,
+    };
     if let Some(removed) = text.strip_prefix(b"unset ")
         && let Some((name, rest)) = removed.split_once_str(";\n")
         && !name.contains(&b'=')

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use super::Caller;
 use super::row::row;
 use crate::protocol::Layout;
 use crate::{PaneId, SessionId, Version, WindowId};
@@ -79,7 +80,7 @@ row! {
     /// A pane, at one instant.
     pub struct PaneInfo {
         /// Its id.
-        id: PaneId = parse "#{pane_id}",
+        id: PaneId = pane "#{pane_id}",
         /// Its window.
         window: WindowId = parse "#{window_id}",
         /// A session that holds its window.
@@ -114,6 +115,8 @@ row! {
         in_mode: bool = flag "#{pane_in_mode}",
         /// Whether its input is turned off.
         input_off: bool = flag "#{pane_input_off}",
+        /// Whether this process runs in it.
+        caller: Caller = caller "",
     }
 }
 

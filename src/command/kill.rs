@@ -10,6 +10,19 @@ use crate::{ErrorKind, PaneId, Result, SessionId, Version, WindowId};
 /// If the attached session is about to end, this client first moves to one that is not. The line
 /// then goes alone: tmux crashes on a notification about a session that has ended meanwhile.
 pub(super) fn removing(slot: Slot, spared: Option<SessionId>, line: impl Into<Line>) -> Plan {
+    let (ends, line) = (ends_a_session(slot, spared), line.into());
+    // With no other session this is `:`, the attached one.
+    let refuge = format!("#{{s/ .*//:#{{S:#{{?{ends},,#{{session_id}} }}}}}}:");
+    let leave = Step::new("run-shell").flag("-C").data(format!("switch-clien -E -t '{refuge}'"));
+    let leave = Step::branch(None, ends, leave, None);
+    // With a target missing, nothing will end, and the client stays.
+    let targets = line.steps.iter().take(1).flat_map(Step::slots);
+    let checks: Line = targets.map(|slot| Step::exists(slot.at(None))).collect();
+    Plan::from(checks.then(leave)).then(line.alone())
+}
+
+/// A format that is true in a session that would end if `slot` were taken away.
+pub(crate) fn ends_a_session(slot: Slot, spared: Option<SessionId>) -> String {
     let mut ends = match slot.target {
         Target::Session(id) => format!("#{{==:#{{session_id}},{id}}}"),
         Target::Window(id) => format!("#{{==:#{{session_windows}}#{{window_id}},1{id}}}"),
@@ -22,11 +35,7 @@ pub(super) fn removing(slot: Slot, spared: Option<SessionId>, line: impl Into<Li
             ends = format!("#{{&&:{ends},#{{{test}:#{{session_id}},{id}}}}}");
         }
     }
-    // With no other session this is `:`, the attached one.
-    let refuge = format!("#{{s/ .*//:#{{S:#{{?{ends},,#{{session_id}} }}}}}}:");
-    let leave = Step::new("run-shell").flag("-C").data(format!("switch-clien -E -t '{refuge}'"));
-    let leave = Step::branch(None, ends, leave, None);
-    Plan::from([Step::exists(slot), leave]).then(line.into().alone())
+    ends
 }
 
 fn kill(name: &'static str, target: impl Into<Target>) -> Result<Plan> {

@@ -6,6 +6,7 @@
 mod arrange;
 mod attachment;
 mod buffer;
+mod caller;
 mod capture;
 pub(crate) mod catalogue;
 mod channel;
@@ -45,6 +46,7 @@ pub use attachment::{
     PauseOutput, ResumeOutput, SetClientSize, Subscribe, SwitchClient, Unsubscribe, Watch,
 };
 pub use buffer::{BufferInfo, DeleteBuffer, GetBuffer, ListBuffers, SetBuffer};
+pub use caller::Caller;
 pub use capture::Capture;
 pub use channel::{SignalChannel, WaitForChannel};
 pub use create::{NewSession, NewWindow, Placement, Split};
@@ -79,10 +81,12 @@ pub use text::{Arg, Format};
 pub use tree::{GetTree, SessionTree, Tree, WindowTree};
 pub use workspace::{Ensured, Workspace};
 
+pub(crate) use caller::Whereabouts;
 pub(crate) use input::PasteLines;
+pub(crate) use kill::ends_a_session;
 pub(crate) use operation::Answer;
 pub(crate) use plan::{Line, Plan};
 pub(crate) use program::check_size;
 pub(crate) use spec::Reach;
 pub(crate) use step::Step;
-pub(crate) use target::{Access, Slot};
+pub(crate) use target::{Access, Slot, from_ids};

@@ -1,8 +1,11 @@
 //! What every command is: a plan for tmux, and a way to read the answer.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use super::explain::explain;
 use super::text::starts_variable;
-use super::{Plan, Spec};
+use super::{Plan, Spec, Whereabouts};
 use crate::protocol::Reply;
 use crate::{Error, Result, Version};
 
@@ -31,13 +34,12 @@ pub trait Operation: Send + 'static {
 pub struct Answer {
     pub(crate) replies: Vec<Result<Reply>>,
     pub(crate) version: Version,
+    pub(crate) whereabouts: Whereabouts,
+    /// The only environment variables whose values may be shown, if there is a limit.
+    pub(crate) shown_variables: Option<Arc<BTreeSet<String>>>,
 }
 
 impl Answer {
-    pub(crate) fn new(replies: Vec<Result<Reply>>, version: Version) -> Self {
-        Self { replies, version }
-    }
-
     /// The outcome of each line, with a failed assertion turned into the error that it stands for.
     pub(crate) fn lines(self) -> impl DoubleEndedIterator<Item = Result<Reply>> {
         self.replies.into_iter().map(|reply| reply.map_err(explain))

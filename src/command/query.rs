@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::row::{Cells, describe};
-use super::{Access, Answer, Field, Format, Operation, Plan, Slot, Spec, Step, Target};
+use super::{Access, Answer, Field, Format, Operation, Plan, Reach, Slot, Spec, Step, Target};
 use super::{catalogue, list};
 use crate::{Error, Result, Version};
 
@@ -80,12 +80,13 @@ impl Operation for ListFields {
         for field in &*self.fields {
             format.extend(["#{q:", field.name_in(version)?, "} "]);
         }
-        Ok(Plan::from(match self.each {
-            Each::Session => list::sessions(format),
-            Each::Window => list::windows(None, format),
-            Each::Pane(of) => list::panes(of, format),
-            Each::Only(target) => describe(target, format),
-        }))
+        // The row of a session or window can hold the fields of its active pane.
+        Ok(match self.each {
+            Each::Session => Plan::from(list::sessions(format)).reaching(Reach::Session),
+            Each::Window => Plan::from(list::windows(None, format)).reaching(Reach::Session),
+            Each::Pane(of) => list::panes(of, format).into(),
+            Each::Only(target) => describe(target, format).into(),
+        })
     }
 
     fn decode(self, answer: Answer) -> Result<Vec<Fields>> {

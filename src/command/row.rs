@@ -12,8 +12,8 @@ use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use super::text::{split_unescaped, unescape};
-use super::{Access, Answer, Step, Target, name};
-use crate::{Error, Result, Version};
+use super::{Access, Answer, Caller, Step, Target, Whereabouts, name};
+use crate::{Error, PaneId, Result, Version};
 
 /// A line of a listing.
 pub(crate) trait Row: Sized {
@@ -62,21 +62,20 @@ pub(crate) fn describe(target: impl Into<Target>, format: impl Into<Cow<'static,
 pub(crate) struct Cells<'a> {
     rest: &'a [u8],
     version: Version,
+    whereabouts: Whereabouts,
+    /// The pane of the row that is being read.
+    pane: Option<PaneId>,
 }
 
 impl<'a> Cells<'a> {
-    pub(crate) fn new(printed: &'a [u8], version: Version) -> Self {
-        Self { rest: printed, version }
-    }
-
     /// Reads a whole reply.
     pub(crate) fn read<T>(
         answer: Answer,
         read: impl FnOnce(&mut Cells<'_>) -> Result<T>,
     ) -> Result<T> {
-        let version = answer.version;
+        let Answer { version, whereabouts, .. } = answer;
         let printed = answer.printed()?;
-        let mut cells = Cells::new(&printed, version);
+        let mut cells = Cells { rest: &printed, version, whereabouts, pane: None };
         let value = read(&mut cells)?;
         if cells.rest.is_empty() { Ok(value) } else { Err(unreadable()) }
     }
@@ -130,6 +129,17 @@ impl<'a> Cells<'a> {
         let cell = self.bytes()?;
         let parse = || str::from_utf8(&cell).ok()?.parse().ok();
         (!cell.is_empty()).then(|| parse().ok_or_else(unreadable)).transpose()
+    }
+
+    pub(crate) fn pane(&mut self) -> Result<PaneId> {
+        let pane = self.parse()?;
+        Ok(*self.pane.insert(pane))
+    }
+
+    /// Takes an empty cell, since tmux has no part in the answer.
+    pub(crate) fn caller(&mut self) -> Result<Caller> {
+        self.bytes()?;
+        Ok(self.pane.map_or(Caller::Unknown, |pane| self.whereabouts.mark(pane)))
     }
 
     pub(crate) fn flag(&mut self) -> Result<bool> {

@@ -70,8 +70,8 @@ pub(crate) enum Reach {
     /// Its targets, the rows of its listings, and this connection's own state.
     #[default]
     Targets,
-    /// It acts on whichever session this connection is attached to.
-    Attached,
+    /// It concerns a whole window or session, and never one pane alone.
+    Session,
     /// It changes something that no session owns.
     Global,
     /// It can read or run anything on the server.

@@ -22,6 +22,10 @@ pub(crate) struct Step {
     pub(crate) listing: Option<Listing>,
     /// It may give any number of blocks, or text in which a foreign string starts a line.
     pub(super) unruly: bool,
+    /// `-B`, which starts with the subscription's name.
+    pub(crate) subscription: Option<Vec<u8>>,
+    /// It is right whatever a missing target makes tmux fall back on.
+    unchecked: bool,
     words: Vec<u8>,
     positional: bool,
 }
@@ -42,6 +46,8 @@ impl Step {
             branches: Vec::new(),
             listing: None,
             unruly: false,
+            subscription: None,
+            unchecked: false,
             words: Vec::new(),
             positional: false,
         }
@@ -72,6 +78,12 @@ impl Step {
         quote(&[format!("!{kind:?} ").as_bytes(), &message.to_arg()].concat(), &mut branch);
         let step = Self::test(target).data(condition).arg(branch);
         Self { unruly: step.unruly || message.to_arg().contains(&b'\n'), ..step }
+    }
+
+    /// Cancels the rest of the line with `Refused`, unless the format `condition` is true. So it
+    /// also refuses when tmux gives up on the format, as 3.7 does after 100 ms.
+    pub(crate) fn refuse_unless(target: Option<Slot>, condition: &str, rule: &str) -> Self {
+        Self::test(target).data(condition).arg("").arg(format!("'!Refused {rule}'"))
     }
 
     /// Runs one branch or the other. A failure in a branch cancels only the rest of that branch.
@@ -179,6 +191,19 @@ impl Step {
         Self { unruly: true, ..self }
     }
 
+    pub(super) fn subscription(self, value: Vec<u8>) -> Self {
+        Self { subscription: Some(value), ..self }
+    }
+
+    pub(crate) fn unchecked_if(self, unchecked: bool) -> Self {
+        Self { unchecked, ..self }
+    }
+
+    /// Whether it changes nothing and fires no hook.
+    pub(crate) fn only_checks(&self) -> bool {
+        self.name == "has-session" || self.name == "if-shell" && self.branches.is_empty()
+    }
+
     pub(crate) fn slots(&self) -> impl Iterator<Item = &Slot> {
         self.source.iter().chain(&self.target)
     }
@@ -189,17 +214,18 @@ impl Step {
 
     /// Whether tmux would carry on with another target when this one is missing.
     pub(super) fn is_lenient(&self) -> bool {
-        matches!(
-            self.name,
-            "if-shell"
-                | "display-message"
-                | "set-option"
-                | "show-options"
-                | "set-hook"
-                | "show-hooks"
-                | "set-environment"
-                | "show-environment"
-        )
+        !self.unchecked
+            && matches!(
+                self.name,
+                "if-shell"
+                    | "display-message"
+                    | "set-option"
+                    | "show-options"
+                    | "set-hook"
+                    | "show-hooks"
+                    | "set-environment"
+                    | "show-environment"
+            )
     }
 
     pub(super) fn write(&self, line: &mut Vec<u8>) {
@@ -222,6 +248,10 @@ impl Step {
                 filter.iter().for_each(|filter| option(b" -f ", filter));
             }
             None => {}
+        }
+        if let Some(subscription) = &self.subscription {
+            line.extend_from_slice(b" -B ");
+            quote(subscription, line);
         }
         line.extend_from_slice(&self.words);
         for branch in &self.branches {

@@ -29,7 +29,7 @@ macro_rules! from_ids {
         }
     )+};
 }
-pub(super) use from_ids;
+pub(crate) use from_ids;
 
 from_ids!(Target);
 

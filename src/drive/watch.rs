@@ -140,7 +140,10 @@ impl Watch {
             drop(tape);
             match locate(&self.home, self.pane, self.feed.session) {
                 Ok(vitals) => self.vitals = vitals,
-                Err(error) if error.kind() == ErrorKind::NotFound => self.vitals.dead = true,
+                // A bound client is not told whether the pane has ended or left its session.
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Refused) => {
+                    self.vitals.dead = true;
+                }
                 Err(error) => return Err(error),
             }
             if self.vitals.dead || !stale && self.vitals.session == self.feed.session {
