@@ -11,9 +11,8 @@ use std::time::Duration;
 use nix::unistd::Pid;
 
 use super::child::Invocation;
-use super::plain::Plain;
 use super::{Child, Launcher, Transport, Wire};
-use crate::{Error, ErrorKind, Result, Version};
+use crate::Result;
 
 /// How long a link to another machine may stay silent by default.
 const KEEPALIVE: Duration = Duration::from_secs(15);
@@ -133,48 +132,6 @@ impl Launch {
         !self.is_remote()
             && enclosing.is_some()
             && enclosing == self.local_socket().canonicalize().ok()
-    }
-
-    /// Names the cause of a failed handshake, where tmux's own words do not.
-    pub(super) fn diagnose(&self, error: Error, timeout: Duration) -> Error {
-        let silent = error.kind() == ErrorKind::Timeout;
-        let words = error.to_string();
-        let puzzling = ["usage:", "unknown option", "unexpectedly", "not a terminal"];
-        if !silent && !puzzling.iter().any(|sign| words.contains(sign)) {
-            return error;
-        }
-        let version = |words: &[&str]| -> Option<Version> {
-            let words: Vec<_> = words.iter().map(|word| word.as_bytes().to_vec()).collect();
-            let plain = Plain::spawn(self, &words).ok()?;
-            let printed = plain.output(Some(timeout.min(Duration::from_secs(1)))).ok()?;
-            str::from_utf8(&printed).ok()?.parse().ok()
-        };
-        let client = version(&["-V"]);
-        if let Some(Err(too_old)) =
-            client.map(|client| client.require(Version::OLDEST, "this library"))
-        {
-            return too_old;
-        }
-        let mismatch = |cause| Error::new(ErrorKind::Unsupported, cause);
-        match client.map(|client| (client, version(&["-N", "display-message", "-p", "#{version}"])))
-        {
-            Some((client, Some(server))) if client != server => mismatch(format!(
-                "the tmux client is version {client} but the server is {server}: use the program that started the server"
-            )),
-            Some((client, None)) if !silent => Error::new(
-                error.kind(),
-                format!(
-                    "{words}. Check that the socket's folder exists, and that the server is the client's version, {client}"
-                ),
-            ),
-            _ if silent => Error::new(
-                ErrorKind::Timeout,
-                format!(
-                    "tmux did not attach within {timeout:?}: the server may be stopped, or of another version than the client"
-                ),
-            ),
-            _ => error,
-        }
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod audience;
 mod child;
+mod diagnosis;
 mod ending;
 mod event;
 pub(crate) mod feed;
@@ -117,7 +118,7 @@ impl Connection {
         if let Err(error) = outcome.and_then(|mut replies| replies.remove(0)) {
             connection.shared.close(Duration::ZERO);
             drop((connection, quiet));
-            return Err(launch.diagnose(error, timeout));
+            return Err(diagnosis::diagnose(launch, error, timeout));
         }
         turn.admit(&connection.shared);
         (connection.turnstile, connection.local_client) = (Some(turnstile.clone()), local_client);

@@ -45,7 +45,9 @@ impl<T> Waiter<T> {
     /// Closes a block, and gives the notifications that tmux put inside it.
     pub(super) fn end_block(&mut self, failed: bool, position: Position) -> Vec<Notification> {
         let start = self.reply.ends.last().copied().unwrap_or(0);
-        let notifications = self.flow_changes(&self.reply.bytes[start..]).unwrap_or_default();
+        let block = &self.reply.bytes[start..];
+        let notifications =
+            self.flow_changes(block).or_else(|| self.message(block)).unwrap_or_default();
         if !notifications.is_empty() {
             self.reply.bytes.truncate(start);
         }
@@ -109,6 +111,14 @@ impl<T> Waiter<T> {
             (its_turn || asked && !self.request.mentions(&["cap"])).then_some(notification)
         };
         block.lines().map(asked_for).collect()
+    }
+
+    /// Reads the block of a `display-message` that was shown to this client and not printed.
+    fn message(&self, block: &[u8]) -> Option<Vec<Notification>> {
+        let text = block.strip_prefix(b"%message ")?.strip_suffix(b"\n")?.to_str_lossy().into();
+        let prints = self.request.mentions(&["-p", "-lp", "cap", "show", "list"]);
+        (self.request.mentions(&["display"]) && !prints)
+            .then(|| vec![Notification::Message { text }])
     }
 
     /// Some commands report `%end` and fail afterwards, in a line of plain text.

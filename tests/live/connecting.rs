@@ -137,7 +137,7 @@ fn a_bad_program_or_socket_is_named() {
         }
         assert!(!beside("absent").exists());
         let error = builder.socket(beside("no/folder")).create("s").unwrap_err().to_string();
-        assert!(error.contains("folder exists") || error.contains("No such file"), "{error}");
+        assert!(error.contains("No such file"), "{error}");
     }
 }
 

@@ -89,6 +89,13 @@ fn a_pause_inside_its_own_block_is_a_notification() {
 }
 
 #[test]
+fn a_message_inside_its_own_block_is_a_notification() {
+    let answer = "%begin 1 2 1\n%message hello\n%end 1 2 1\n";
+    assert_eq!(outcome("display-message hello", answer), ["Message", "it: "]);
+    assert_eq!(outcome("display-message -p '#T'", answer), ["it: %message hello\n"]);
+}
+
+#[test]
 fn a_reply_past_the_limit_fails_alone() {
     let (mut exchange, mut seen) = (Exchange::new(), Vec::new());
     exchange.send("it", Request::new("capture-pane -p").unwrap());
