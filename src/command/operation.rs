@@ -71,6 +71,15 @@ impl Answer {
     }
 }
 
+/// Lets a fuzzer reach each operation's decoder.
+#[cfg(fuzzing)]
+impl From<(Reply, Version)> for Answer {
+    fn from((reply, version): (Reply, Version)) -> Self {
+        let whereabouts = Whereabouts::Unknown;
+        Self { replies: vec![Ok(reply)], version, whereabouts, shown_variables: None }
+    }
+}
+
 fn no_reply() -> Result<Reply> {
     Err(Error::protocol("tmux gave no reply"))
 }
