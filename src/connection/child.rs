@@ -5,7 +5,7 @@
 
 use std::ffi::{CString, OsString};
 use std::io::{self, Read};
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
@@ -40,7 +40,7 @@ pub(super) struct Child {
 
 impl Child {
     /// Starts a process with `stdio` as its standard input and output.
-    pub(super) fn spawn(invocation: Invocation, stdio: BorrowedFd<'_>) -> Result<Self> {
+    pub(super) fn spawn(invocation: Invocation, stdio: [BorrowedFd<'_>; 2]) -> Result<Self> {
         let program = invocation
             .argv
             .first()
@@ -54,9 +54,8 @@ impl Child {
         let spawn = || {
             let (stderr, far) = UnixStream::pair()?;
             let mut actions = PosixSpawnFileActions::init()?;
-            for (from, to) in [(stdio.as_raw_fd(), 0), (stdio.as_raw_fd(), 1), (far.as_raw_fd(), 2)]
-            {
-                actions.add_dup2(from, to)?;
+            for (from, to) in stdio.into_iter().chain([far.as_fd()]).zip(0..) {
+                actions.add_dup2(from.as_raw_fd(), to)?;
             }
             let program = argv.first().ok_or(io::ErrorKind::NotFound)?;
             let pid =

@@ -79,7 +79,10 @@ impl Launch {
         let mode = if transport == Transport::Pty { "-CC" } else { "-C" };
         let (wire, far) = Wire::pair(transport)?;
         let words = [&[mode.into()], commands].concat();
-        Ok((wire, Child::spawn(self.invocation(&words, transport), far.as_fd())?))
+        Ok((
+            wire,
+            Child::spawn(self.invocation(&words, transport), far.each_ref().map(AsFd::as_fd))?,
+        ))
     }
 
     /// `words` follow the options that choose the server.

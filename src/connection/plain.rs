@@ -24,7 +24,7 @@ impl Plain {
     pub(super) fn spawn(launch: &Launch, words: &[Vec<u8>]) -> Result<Self> {
         let (stdio, far) =
             UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
-        let child = Child::spawn(launch.invocation(words, Transport::Pipes), far.as_fd())?;
+        let child = Child::spawn(launch.invocation(words, Transport::Pipes), [far.as_fd(); 2])?;
         Ok(Self { child, stdio: Arc::new(stdio) })
     }
 

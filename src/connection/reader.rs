@@ -79,14 +79,17 @@ impl Reader {
         let wake =
             [reminder, alarm, probe, kill_time, self.post_mortem].into_iter().flatten().min();
 
-        let (wire, bell) = (self.shared.wire.as_fd(), self.shared.bell.as_fd());
+        let ([wire, writer], bell) = (self.shared.wire.ends(), self.shared.bell.as_fd());
         let stderr = self.child.as_ref().and_then(|child| child.stderr.as_ref());
         let watched = [wire, bell, stderr.map_or(bell, AsFd::as_fd)];
         let timeout = wake.map(|wake| wake.saturating_duration_since(now));
-        let [readable, rung, complains] = match readiness::wait(watched, writing, timeout) {
-            Ok(ready) => ready,
-            Err(cause) => return Break(Ending::Failed(crate::Error::io("wait for tmux", cause))),
-        };
+        let [readable, rung, complains] =
+            match readiness::wait(watched, writing.then_some(writer), timeout) {
+                Ok(ready) => ready,
+                Err(cause) => {
+                    return Break(Ending::Failed(crate::Error::io("wait for tmux", cause)));
+                }
+            };
         if rung {
             self.shared.bell.silence();
             self.admit_listeners();

@@ -40,30 +40,30 @@ impl AsFd for Bell {
     }
 }
 
-/// Sleeps until one of `readers` can be read, the first can be written if `writing`, or the time
+/// Sleeps until one of `readers` can be read, `writer` can be written, or the time
 /// is up. Tells which can be read.
 #[cfg(not(target_vendor = "apple"))]
 pub(super) fn wait(
     readers: [BorrowedFd<'_>; 3],
-    writing: bool,
+    writer: Option<BorrowedFd<'_>>,
     timeout: Option<Duration>,
 ) -> io::Result<[bool; 3]> {
     use rustix::event::{PollFd, PollFlags, poll};
 
-    let mut polled = readers.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-    if writing {
-        polled[0] = PollFd::from_borrowed_fd(readers[0], PollFlags::IN | PollFlags::OUT);
-    }
+    let [first, second, third] = readers.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+    let last = PollFd::from_borrowed_fd(writer.unwrap_or(readers[0]), PollFlags::OUT);
+    let mut polled = [first, second, third, last];
+    let watched = &mut polled[..if writer.is_some() { 4 } else { 3 }];
     let timeout = timeout.and_then(|timeout| timeout.try_into().ok());
-    rustix::io::retry_on_intr(|| poll(&mut polled, timeout.as_ref()))?;
-    Ok(polled.map(|fd| !(fd.revents() - PollFlags::OUT).is_empty()))
+    rustix::io::retry_on_intr(|| poll(watched, timeout.as_ref()))?;
+    Ok(std::array::from_fn(|index| !polled[index].revents().is_empty()))
 }
 
 /// The same through `select`, because `poll` on macOS cannot watch a terminal.
 #[cfg(target_vendor = "apple")]
 pub(super) fn wait(
     readers: [BorrowedFd<'_>; 3],
-    writing: bool,
+    writer: Option<BorrowedFd<'_>>,
     timeout: Option<Duration>,
 ) -> io::Result<[bool; 3]> {
     use std::os::fd::AsRawFd;
@@ -71,14 +71,12 @@ pub(super) fn wait(
     use nix::sys::select::{FD_SETSIZE, FdSet, select};
     use nix::sys::time::TimeVal;
 
-    if readers.iter().any(|fd| fd.as_raw_fd() as usize >= FD_SETSIZE) {
+    if readers.iter().chain(&writer).any(|fd| fd.as_raw_fd() as usize >= FD_SETSIZE) {
         return Err(io::Error::other("too many descriptors are open for select(2)"));
     }
     let (mut readable, mut writable) = (FdSet::new(), FdSet::new());
     readers.iter().for_each(|fd| readable.insert(*fd));
-    if writing {
-        writable.insert(readers[0]);
-    }
+    writer.iter().for_each(|fd| writable.insert(*fd));
     // macOS refuses a very long timeout. The caller waits again after a day.
     let timeout = timeout.map(|timeout| timeout.min(Duration::from_secs(86_400)));
     let mut timeout =

@@ -26,7 +26,7 @@ impl Watchdog {
             UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
         let argv = ["/bin/sh", "-c", "read _; kill -KILL 0"].map(Into::into).into();
         let invocation = Invocation { argv, environment: Vec::new(), group: Some(client) };
-        Ok(Self { _shell: Child::spawn(invocation, far.as_fd())?, _leash: leash })
+        Ok(Self { _shell: Child::spawn(invocation, [far.as_fd(); 2])?, _leash: leash })
     }
 }
 

@@ -1,7 +1,6 @@
 //! The byte stream between this process and tmux.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -19,22 +18,28 @@ pub enum Transport {
     /// `tmux -CC` on a raw pseudo-terminal.
     #[default]
     Pty,
-    /// `tmux -C` on a socket pair. It is faster, and needs no terminal device.
+    /// `tmux -C` on pipes. It is faster, and needs no terminal device.
     Pipes,
 }
 
 /// This process's end. It never blocks.
 pub(super) enum Wire {
-    Pty(File),
+    Pty(OwnedFd),
+    Pipes {
+        from_tmux: PipeReader,
+        to_tmux: PipeWriter,
+        /// While this is open, no write can raise SIGPIPE in the host program.
+        _tmuxs_end: PipeReader,
+    },
     Socket(UnixStream),
 }
 
 impl Wire {
-    /// Both ends. The second is for tmux's standard input and output.
-    pub(super) fn pair(transport: Transport) -> Result<(Self, OwnedFd)> {
+    /// This end, and tmux's standard input and output.
+    pub(super) fn pair(transport: Transport) -> Result<(Self, [OwnedFd; 2])> {
         match transport {
             Transport::Pty => pty().map_err(|cause| Error::io("open a pty", cause)),
-            Transport::Pipes => socket().map(|(wire, far)| (wire, far.into())),
+            Transport::Pipes => pipes().map_err(|cause| Error::io("make a pipe", cause)),
         }
     }
 
@@ -60,14 +65,14 @@ impl Wire {
     }
 
     pub(super) fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
-        Ok(rustix::io::read(self, buffer)?)
+        Ok(rustix::io::read(self.ends()[0], buffer)?)
     }
 
     pub(super) fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Pty(master) => Write::write(&mut &*master, bytes),
             // Unlike a plain write, this raises no SIGPIPE.
             Self::Socket(socket) => Write::write(&mut &*socket, bytes),
+            _ => Ok(rustix::io::write(self.ends()[1], bytes)?),
         }
     }
 
@@ -93,15 +98,24 @@ impl Wire {
         let Self::Socket(socket) = self else { return None };
         socket.set_nonblocking(false).and_then(|()| socket.try_clone()).ok()
     }
-}
 
-impl AsFd for Wire {
-    fn as_fd(&self) -> BorrowedFd<'_> {
+    /// The descriptors to read and to write.
+    pub(super) fn ends(&self) -> [BorrowedFd<'_>; 2] {
         match self {
-            Self::Pty(master) => master.as_fd(),
-            Self::Socket(socket) => socket.as_fd(),
+            Self::Pty(master) => [master.as_fd(); 2],
+            Self::Pipes { from_tmux, to_tmux, .. } => [from_tmux.as_fd(), to_tmux.as_fd()],
+            Self::Socket(socket) => [socket.as_fd(); 2],
         }
     }
+}
+
+/// A round trip on pipes is about a sixth quicker than on a socket pair.
+fn pipes() -> io::Result<(Wire, [OwnedFd; 2])> {
+    let ((stdin, to_tmux), (from_tmux, stdout)) = (io::pipe()?, io::pipe()?);
+    rustix::io::ioctl_fionbio(&from_tmux, true)?;
+    rustix::io::ioctl_fionbio(&to_tmux, true)?;
+    let wire = Wire::Pipes { from_tmux, to_tmux, _tmuxs_end: stdin.try_clone()? };
+    Ok((wire, [stdin.into(), stdout.into()]))
 }
 
 fn socket() -> Result<(Wire, UnixStream)> {
@@ -113,7 +127,7 @@ fn socket() -> Result<(Wire, UnixStream)> {
 }
 
 /// Both ends close on exec, or a tmux server that this process starts would keep them for ever.
-fn pty() -> rustix::io::Result<(Wire, OwnedFd)> {
+fn pty() -> io::Result<(Wire, [OwnedFd; 2])> {
     let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY;
     #[cfg(target_os = "linux")]
     let master = openpt(flags | OpenptFlags::CLOEXEC)?;
@@ -126,7 +140,7 @@ fn pty() -> rustix::io::Result<(Wire, OwnedFd)> {
     let slave = rustix::fs::open(ptsname(&master, Vec::new())?, flags, Mode::empty())?;
     make_raw(slave.as_fd())?;
     rustix::io::ioctl_fionbio(&master, true)?;
-    Ok((Wire::Pty(master.into()), slave))
+    Ok((Wire::Pty(master), [slave.try_clone()?, slave]))
 }
 
 fn make_raw(terminal: BorrowedFd<'_>) -> rustix::io::Result<()> {
