@@ -48,7 +48,7 @@ impl Builder {
     }
 }
 
-fn means_nothing_is_there(words: &str) -> bool {
+pub(crate) fn means_nothing_is_there(words: &str) -> bool {
     words == "no sessions"
         || words.starts_with("no server running")
         || words.starts_with("error connecting") && words.ends_with("(No such file or directory)")

@@ -28,6 +28,7 @@ pub use window::Window;
 use crate::connection::Connection;
 use crate::drive::Journals;
 use crate::{Operation, Result, SessionId, Version};
+pub(crate) use discover::means_nothing_is_there;
 use gate::Route;
 use link::Link;
 pub(crate) use link::ServerIdentity;

@@ -68,7 +68,8 @@ pub enum Change {
     PaneRespawned { pane: PaneId, pid: u32 },
 
     /// The connection is lost and the mirror is [reconnecting](super::MirrorOptions::reconnect).
-    /// This comes again when an attempt fails for a new reason.
+    /// This comes again when an attempt fails for a new reason. Its kind is `NotFound` when the
+    /// link works but the server or the session is gone.
     Disconnected { reason: Error },
     /// The outage is over, and every pane will be seeded again. Use `client` from now on: the old
     /// one and its handles stay closed, so that nothing meant for an old id reaches a new owner.

@@ -7,6 +7,7 @@ use super::follower::{CATCH_UP, Follower};
 use super::hub::Hub;
 use super::listing::Listing;
 use super::{Change, ContentScope, MirrorOptions, Topology, diff};
+use crate::client::means_nothing_is_there;
 use crate::command::catalogue;
 use crate::{Client, Error, ErrorKind, Result, SessionId};
 
@@ -85,6 +86,9 @@ impl Worker {
             }
             Ok(_) => Error::new(ErrorKind::NotFound, "the tmux server was restarted"),
             Err(error) if error.kind() == ErrorKind::NotFound => error,
+            Err(error) if error.to_string().lines().any(means_nothing_is_there) => {
+                return Err(Error::new(ErrorKind::NotFound, error.to_string()));
+            }
             Err(error) => return Err(error),
         };
         builder.attach(&last_seen.sessions.get(&session).ok_or(missing)?.name)

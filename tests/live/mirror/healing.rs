@@ -15,8 +15,12 @@ fn mirrors_connection(client: &Client) -> String {
     names.lines().find(|name| *name != own).unwrap().to_owned()
 }
 
+pub fn is_outage(change: &Change) -> bool {
+    matches!(change, Change::Disconnected { .. })
+}
+
 pub fn reconnected(front: &mut Front) -> (Client, bool) {
-    front.next(|change| matches!(change, Change::Disconnected { .. }).then_some(()));
+    front.next(|change| is_outage(change).then_some(()));
     front.until(|front| front.changes.iter().any(|it| matches!(it, Change::Reconnected { .. })));
     let found = front.changes.iter().find_map(|change| match change {
         Change::Reconnected { client, restarted } => Some((client.clone(), *restarted)),
@@ -163,7 +167,7 @@ fn the_ids_of_a_restarted_server_are_not_taken_for_the_old_ones() {
     let mut front = Front::with(client, MirrorOptions::new().reconnect(true).content(chosen));
     front.until_seeded(pane);
     kill_process(process(client, "#{pid}"), Signal::KILL).unwrap();
-    front.next(|change| matches!(change, Change::Disconnected { .. }).then_some(()));
+    front.next(|change| is_outage(change).then_some(()));
 
     let stranger = tmux.builder().create("stranger").unwrap();
     ask(&stranger, "new-session -d -s test -n w 'echo reborn; exec cat'");

@@ -5,6 +5,7 @@ mod front;
 mod healing;
 mod seeds;
 mod topology;
+mod viewer;
 
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
