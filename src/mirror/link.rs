@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use super::content::Flow;
 use super::hub::Hub;
@@ -38,6 +39,8 @@ impl Link {
         };
         let id = NEXT.fetch_add(1, Ordering::Relaxed);
         let _listener = client.listen(hub.listener(Some(id)))?;
+        // A seed can take long on a slow link, and asking again would only add to the queue.
+        let client = client.with_timeout(Duration::MAX);
         Ok(Self { id, client, size: None, _listener, loan })
     }
 

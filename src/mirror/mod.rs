@@ -23,7 +23,7 @@ pub use change::Change;
 pub use options::{ContentScope, MirrorOptions};
 pub use topology::{PaneNode, Place, SessionNode, Topology, WindowNode};
 
-use crate::command::SetClientSize;
+use crate::command::{SetClientSize, catalogue};
 use crate::connection::{feed, thread};
 use crate::{Client, Feed, PaneId, Result};
 use follower::Follower;
@@ -36,7 +36,8 @@ const CLOSING: Duration = Duration::from_secs(2);
 /// The [`Change`]s that keep a front end's copy of tmux exact.
 ///
 /// It dereferences to a [`Feed`], so it has `recv`, `recv_timeout`, `try_iter` and `recv_async`,
-/// and works in crossbeam's `select!`. Input goes through the [`Client`], as usual.
+/// and works in crossbeam's `select!`. Input goes through the [`Client`], as usual. The mirror keeps
+/// that client's connection open, and closes its own when dropped.
 ///
 /// ```
 /// use tmux_control::{Change, TestServer};
@@ -80,14 +81,13 @@ impl Client {
         }
         let (sender, changes) = feed::channel();
         let hub = Hub::new(sender, options.budget);
-        let follower = Follower::start(&hub, self.clone(), options.clone(), Arc::default())?;
+        let follower = Follower::start(&hub, self.clone(), options.clone(), Arc::default())
+            .map_err(|error| self.disguise(&catalogue::MIRROR, error))?;
         let worker = Worker { hub: hub.clone(), client: self.clone(), options };
         let (running, done) = crossbeam_channel::bounded::<()>(0);
         thread::spawn("tmux-mirror", move || {
-            let (_running, hub) = (running, worker.hub.clone());
-            hub.lock().worker = Some(std::thread::current());
+            let _running = running;
             worker.run(follower);
-            hub.lock().end();
         })?;
         Ok(Mirror { changes, hub, client: self.clone(), done })
     }
@@ -105,7 +105,7 @@ impl Mirror {
     /// The size lasts as long as the mirror, across reconnections. A mirror that never calls this
     /// changes nobody's size.
     pub fn set_size(&self, cols: u16, rows: u16) -> Result<()> {
-        crate::Operation::plan(&SetClientSize::new(cols, rows), self.client.version())?;
+        self.client.check(&SetClientSize::new(cols, rows))?;
         let mut state = self.hub.lock();
         state.size = Some((cols, rows));
         state.wake();

@@ -9,7 +9,7 @@ use super::listing::Listing;
 use super::{Change, ContentScope, MirrorOptions, Topology, diff};
 use crate::client::means_nothing_is_there;
 use crate::command::catalogue;
-use crate::{Client, Error, ErrorKind, Result, SessionId};
+use crate::{Client, Error, ErrorKind, Result, Rule, SessionId};
 
 const FIRST_DELAY: Duration = Duration::from_millis(100);
 const LONGEST_DELAY: Duration = Duration::from_secs(5);
@@ -22,6 +22,7 @@ pub(super) struct Worker {
 
 impl Worker {
     pub(super) fn run(mut self, mut follower: Follower) {
+        self.hub.lock().worker = Some(std::thread::current());
         while let (announced, Some(reason)) = follower.run() {
             let next =
                 if self.options.reconnect { self.recover(announced, reason) } else { Err(reason) };
@@ -37,7 +38,9 @@ impl Worker {
         let (last_seen, mut reported, mut delay) =
             (self.hub.lock().topology.clone(), None, FIRST_DELAY);
         loop {
-            if self.hub.lock().has_ended() || reason.kind() == ErrorKind::Refused {
+            // A policy is uncertain when the link fails again before it has been settled.
+            let refused = reason.refusal().is_some_and(|it| it.rule() != Rule::Uncertain);
+            if refused || self.hub.lock().has_ended() {
                 return Err(reason);
             }
             let wake = Instant::now() + delay;
@@ -59,7 +62,7 @@ impl Worker {
     }
 
     fn attempt(&mut self, announced: &Arc<Topology>, last_seen: &Topology) -> Result<Follower> {
-        let client = self.attach(last_seen)?;
+        let client = self.attach(last_seen)?.with_authority_of(&self.client);
         let restarted = client.server_identity() != self.client.server_identity();
         let (mut options, mut told) = (self.options.clone(), announced.clone());
         if restarted {
@@ -92,6 +95,12 @@ impl Worker {
             Err(error) => return Err(error),
         };
         builder.attach(&last_seen.sessions.get(&session).ok_or(missing)?.name)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.hub.lock().end();
     }
 }
 

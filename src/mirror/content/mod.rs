@@ -18,7 +18,7 @@ pub(super) use track::Track;
 use super::Change;
 use super::hub::Hub;
 use super::link::Link;
-use crate::{PaneId, Pending};
+use crate::{ErrorKind, PaneId, Pending};
 use capture::{Seed, TakeSeed};
 
 /// Enough captures under way to keep tmux busy, and few enough to bound the memory.
@@ -53,17 +53,27 @@ fn capture(hub: &Hub, link: &Link, panes: &[PaneId], history: usize) -> Vec<Pane
             && hub.lock().has_room()
             && let Some(pane) = waiting.next()
         {
-            let held = hub.lock().tracks.get_mut(&pane).map(|it| it.hold(Instant::now()));
-            let take = held.map(|unrevealed| TakeSeed { pane, history, unrevealed });
+            let take = hub.lock().tracks.get_mut(&pane).map(|track| {
+                let history = history.min(track.most_history);
+                TakeSeed { pane, history, unrevealed: track.hold(Instant::now()) }
+            });
             under_way.extend(take.map(|take| (pane, link.client.send(take))));
         }
         let Some((pane, pending)) = under_way.pop_front() else { break };
-        if let Err(error) = hub.wait(pending).map(|seed| deliver(hub, pane, seed)) {
-            log::debug!("could not seed {pane}: {:?}", error.kind());
-            let mut state = hub.lock();
-            state.each(&[pane], |track| track.outdate(Instant::now() + RETRY_AFTER));
-            state.outdate();
-            left.push(pane);
+        match hub.wait(pending) {
+            Ok(seed) => deliver(hub, pane, seed),
+            Err(error) => {
+                log::debug!("could not seed {pane}: {:?}", error.kind());
+                let mut state = hub.lock();
+                state.each([&pane], |track| {
+                    track.outdate(Instant::now() + RETRY_AFTER);
+                    if error.kind() == ErrorKind::TooLarge {
+                        track.most_history = track.most_history.min(history).min(1 << 20) / 2;
+                    }
+                });
+                state.outdate();
+                left.push(pane);
+            }
         }
     }
     left.into_iter().chain(waiting).collect()

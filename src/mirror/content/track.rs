@@ -34,12 +34,22 @@ pub(in crate::mirror) struct Track {
     /// The last seed knew nothing of the colours in force, so any output may show wrongly.
     blind: bool,
     quiet: Duration,
+    /// Less than was chosen, once that much has not fitted in a reply.
+    pub(super) most_history: usize,
 }
 
 impl Track {
     pub(in crate::mirror) fn new(link: u64, now: Instant) -> Self {
         let (phase, filter) = (Phase::Stale { retry: now }, Filter::default());
-        Self { link, phase, filter, last_output: None, blind: true, quiet: QUIET }
+        Self {
+            link,
+            phase,
+            filter,
+            last_output: None,
+            blind: true,
+            quiet: QUIET,
+            most_history: usize::MAX,
+        }
     }
 
     /// When the pane should next be seeded.
@@ -59,7 +69,7 @@ impl Track {
 
     /// Output went missing, and with it what was learned from earlier output.
     pub(in crate::mirror) fn lose(&mut self, now: Instant) {
-        *self = Self::new(self.link, now);
+        *self = Self { most_history: self.most_history, ..Self::new(self.link, now) };
     }
 
     pub(in crate::mirror) fn paused(&mut self, now: Instant) {

@@ -166,11 +166,8 @@ fn the_ids_of_a_restarted_server_are_not_taken_for_the_old_ones() {
     let chosen = ContentScope::Sessions(vec![client.attached_session()]);
     let mut front = Front::with(client, MirrorOptions::new().reconnect(true).content(chosen));
     front.until_seeded(pane);
-    kill_process(process(client, "#{pid}"), Signal::KILL).unwrap();
-    front.next(|change| is_outage(change).then_some(()));
-
-    let stranger = tmux.builder().create("stranger").unwrap();
-    ask(&stranger, "new-session -d -s test -n w 'echo reborn; exec cat'");
+    let stranger = super::Restarted::after_killing(&tmux, "stranger", &mut front);
+    ask(&stranger.0, "new-session -d -s test -n w 'echo reborn; exec cat'");
     front.next(|it| matches!(*it, Change::PaneRemoved { pane: old } if old == pane).then_some(()));
     let new = front.next(|change| match change {
         Change::Reconnected { client, restarted: true } => Some(client.clone()),
@@ -180,10 +177,6 @@ fn the_ids_of_a_restarted_server_are_not_taken_for_the_old_ones() {
     assert_eq!(ask(&new, "display -p '#{session_name}'"), "test");
     assert_eq!(front.seeds(pane), 0);
     assert_eq!(client.pane(pane).kill().unwrap_err().kind(), ErrorKind::Disconnected);
-    drop(front);
-    let events = stranger.events().unwrap();
-    kill_process(process(&stranger, "#{pid}"), Signal::KILL).unwrap();
-    next_event(&events, |event| matches!(event, Event::Closed { .. }).then_some(()));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod exactness;
 mod front;
 mod healing;
+mod policy;
+mod remote;
 mod seeds;
 mod topology;
 mod viewer;
@@ -11,9 +13,10 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Command as Process, Stdio};
 
-use tmux_control::{Client, Command, PaneId, TestServer};
+use rustix::process::{Signal, kill_process};
+use tmux_control::{Change, Client, Command, ErrorKind, PaneId, TestServer};
 
-use crate::support::ask;
+use crate::support::{ask, process, tmux_program};
 pub use front::Front;
 
 /// Runs a `sh` script in a new window of this size, with echo off. The pane outlives the script.
@@ -37,7 +40,7 @@ fn enter(client: &Client, pane: PaneId) {
 /// A client that cannot open a second connection, with the process that it talks to.
 fn on_a_stream(tmux: &TestServer) -> (Client, Child) {
     let (ours, theirs) = UnixStream::pair().unwrap();
-    let child = Process::new(std::env::var_os("TMUX_CONTROL_BIN").unwrap_or("tmux".into()))
+    let child = Process::new(tmux_program())
         .arg("-S")
         .arg(tmux.socket())
         .args(["-u", "-N", "-C", "attach", "-t", "test"])
@@ -46,4 +49,24 @@ fn on_a_stream(tmux: &TestServer) -> (Client, Child) {
         .spawn()
         .unwrap();
     (tmux.builder().connect(ours.try_clone().unwrap(), ours).unwrap(), child)
+}
+
+/// A second server on a test's socket, killed when dropped.
+struct Restarted(Client);
+
+impl Restarted {
+    fn after_killing(tmux: &TestServer, session: &str, front: &mut Front) -> Self {
+        kill_process(process(tmux.client(), "#{pid}"), Signal::KILL).unwrap();
+        front.next(|change| match change {
+            Change::Disconnected { reason } => (reason.kind() == ErrorKind::NotFound).then_some(()),
+            _ => None,
+        });
+        Self(tmux.builder().create(session).unwrap())
+    }
+}
+
+impl Drop for Restarted {
+    fn drop(&mut self) {
+        let _ = self.0.call(Command::new("kill-server"));
+    }
 }

@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::process::ExitStatusExt;
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 use tmux_control::{
     Change, Client, Command, ContentScope, Event, MirrorOptions, PaneId, TestServer, Version,
 };
 
 use super::{Front, enter, window};
-use crate::support::{ask, next_event, rounds};
+use crate::support::{ask, dice, next_event, rounds};
 
 fn without_content(client: &Client) -> Front {
     Front::with(client, MirrorOptions::new().content(ContentScope::Nothing))
@@ -98,8 +96,8 @@ fn facts_from_tmux(client: &Client) -> BTreeMap<(String, &'static str), String> 
 }
 
 /// A command on targets that exist. The first pane stays, and with it the attached session.
-fn random_change(client: &Client, random: &mut TestRng) -> String {
-    let mut number = |below: usize| random.next_u32() as usize % below;
+fn random_change(client: &Client, dice: &mut impl FnMut(u64) -> u64) -> String {
+    let mut number = |below: usize| dice(below as u64) as usize;
     let listed = ask(
         client,
         "list-panes -a -f '#{!=:#{window_id},@0}' -F '#{session_id}:#{window_index}.#{pane_id}'",
@@ -107,7 +105,7 @@ fn random_change(client: &Client, random: &mut TestRng) -> String {
     let places: Vec<_> = listed.lines().collect();
     let n = number(1000);
     if places.len() < 2 {
-        return format!("new-window -d -n w{n} -t test: cat");
+        return format!("new-window -d -n w{n} -t '$0:' cat");
     }
     let (a, b) = (places[number(places.len())], places[number(places.len())]);
     let (window, session) = (a.split('.').next().unwrap(), b.split(':').next().unwrap());
@@ -146,10 +144,10 @@ fn after_random_changes_by_another_client_the_changes_add_up_to_a_fresh_listing_
         let other = tmux.client();
         ask(other, "set -g automatic-rename off");
         let mut front = Front::of(&tmux.builder().attach("test").unwrap());
-        let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed as u8; 32]);
+        let mut random = dice(seed as u64);
         for _ in 0..rounds(4, 10) {
             for _ in 0..25 {
-                let change = random_change(other, &mut random).replace("test:", "'$0:'");
+                let change = random_change(other, &mut random);
                 // Some cannot be done, such as a split with no room.
                 let _ = other.call(Command::script(&change));
                 assert!(!other.is_closed(), "seed {seed}: {change}");

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use tmux_control::{Button, Color, Key, Program, Scroll, Terminal, TestServer, Until};
 
-use crate::support::ask;
+use crate::support::{ask, tmux_program};
 
 /// `cargo test` builds examples only when it runs every test.
 static VIEWER: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -22,7 +22,7 @@ static VIEWER: LazyLock<PathBuf> = LazyLock::new(|| {
 /// Shows the session `test` of `shown` on a terminal of 60 by 16.
 pub fn view(display: &TestServer, shown: &TestServer, more: &[String]) -> Terminal {
     ask(shown.client(), "rename-window first ; set -g automatic-rename off");
-    let tmux = std::env::var_os("TMUX_CONTROL_BIN").unwrap_or("tmux".into());
+    let tmux = tmux_program();
     let program = Program::new(&*VIEWER).arg("-S").arg(shown.socket()).arg("--tmux").arg(tmux);
     let viewer = display.spawn(program.arg("test").args(more).size(60, 16)).unwrap();
     viewer.wait_for("0 first").unwrap();
