@@ -29,6 +29,7 @@ pub(super) enum Needs {
 pub(super) struct Watch {
     /// The caller's client, inside the operation.
     home: Client,
+    spec: &'static Spec,
     /// The client that the output comes through. Its replies never overtake earlier output.
     pub(super) client: Client,
     pub(super) pane: PaneId,
@@ -57,12 +58,13 @@ impl Watch {
             home.with_timeout(home.timeout().min(deadline.left().max(Duration::from_secs(5))));
         let known = home.journals().get(pane).map(|feed| feed.session);
         let vitals = locate(&home, pane, known.unwrap_or(home.attached_session()))?;
-        let (client, feed) = tune_in(&home, pane, vitals.session, needs)?;
+        let (client, feed) = tune_in(&home, spec, pane, vitals.session, needs)?;
         let (wake, woken) = crossbeam_channel::bounded(1);
         let reader = Arc::new(Reader { wake, needs: AtomicU64::new(u64::MAX) });
         let (cursor, upheavals) = (OutputCursor::start_of(0), 0);
         let mut watch = Self {
             home,
+            spec,
             client,
             pane,
             vitals,
@@ -151,7 +153,7 @@ impl Watch {
             }
             let cursor = self.cursor;
             (self.client, self.feed) =
-                tune_in(&self.home, self.pane, self.vitals.session, self.needs)?;
+                tune_in(&self.home, self.spec, self.pane, self.vitals.session, self.needs)?;
             self.join();
             // A cursor of the old feed makes the next reading report the gap.
             self.cursor = cursor;
@@ -170,11 +172,12 @@ fn locate(client: &Client, pane: PaneId, likely: SessionId) -> Result<Vitals> {
 
 fn tune_in(
     home: &Client,
+    spec: &Spec,
     pane: PaneId,
     session: SessionId,
     needs: Needs,
 ) -> Result<(Client, Arc<Feed>)> {
-    let client = home.attached_to(session)?;
+    let client = home.attached_to(session).map_err(|error| home.disguise(spec, error))?;
     let feed = Feed::open(&client, pane, session)?;
     let feed = if needs == Needs::Journal { home.journals().keep(pane, feed) } else { feed.into() };
     Ok((client, feed))

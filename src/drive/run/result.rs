@@ -12,7 +12,8 @@ pub enum Ending {
     Finished,
     /// The status is 130, which is how a shell reports Ctrl-C.
     Interrupted,
-    /// The shell itself exited, as after `exit`, or its pane was killed.
+    /// The shell itself exited, as after `exit`, or its pane was killed or left the session that
+    /// the client is bound to.
     ShellExited,
 }
 

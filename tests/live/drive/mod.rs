@@ -2,6 +2,7 @@
 
 mod message;
 mod output;
+mod restricted;
 mod run;
 mod screen;
 mod waits;
