@@ -1,6 +1,7 @@
 //! Turns what `capture-pane -e` printed into bytes that draw it again.
 
 use std::io::Write;
+use std::mem;
 
 use bstr::ByteSlice;
 use unicode_width::UnicodeWidthChar;
@@ -62,11 +63,24 @@ pub(super) struct Painter<'a> {
     line_drawing: bool,
     /// The cursor's column, which is `cols` when a wrap is pending.
     col: usize,
+    /// The cells printed so far.
+    printed: usize,
+    /// How much narrower the row's last tab must be for the row to fit.
+    excess: usize,
 }
 
 impl<'a> Painter<'a> {
     pub(super) fn new(cols: usize, tabs: &'a [usize], padded: bool) -> Self {
-        Self { cols, tabs, padded, pen: Pen::default(), line_drawing: false, col: 0 }
+        Self {
+            cols,
+            tabs,
+            padded,
+            pen: Pen::default(),
+            line_drawing: false,
+            col: 0,
+            printed: 0,
+            excess: 0,
+        }
     }
 
     /// Prints joined lines, and leaves the cursor on the row after them.
@@ -108,7 +122,13 @@ impl<'a> Painter<'a> {
         let mut before = Vec::with_capacity(rows.len());
         self.restore(out);
         for (y, row) in rows.iter().enumerate() {
-            self.col = 0;
+            (self.col, self.printed, self.excess) = (0, 0, 0);
+            // A tab that was partly erased is narrower than its stop says.
+            if row.written.contains(&b'\t') {
+                let mut trial = self;
+                trial.line(row.written, usize::MAX, &mut Vec::new());
+                self.excess = trial.printed.saturating_sub(self.cols);
+            }
             before.push(self);
             if row.styled.is_empty() {
                 continue;
@@ -155,7 +175,7 @@ impl<'a> Painter<'a> {
 
     /// Prints the first `written` bytes of a line's text. The blanks after them were erased.
     fn line(&mut self, mut rest: &[u8], mut written: usize, out: &mut Vec<u8>) {
-        let mut erased = 0;
+        let (mut erased, mut exotic) = (0, false);
         while !rest.is_empty() {
             let special = |byte: &u8| *byte < b' ';
             let (text, after) = rest.split_at(rest.iter().position(special).unwrap_or(rest.len()));
@@ -169,11 +189,30 @@ impl<'a> Painter<'a> {
                 put!(out, "\x1b[{}G", self.col + 1);
             }
             erased += blanks.len();
-            if after.starts_with(b"\t") {
-                written = written.saturating_sub(1);
+            if let Some(last) = printed.last() {
+                exotic = !last.is_ascii() || self.line_drawing;
             }
-            rest = self.control(after, out);
+            rest = if after.starts_with(b"\t") {
+                let taken = self.tab(after, mem::take(&mut exotic), out);
+                written = written.saturating_sub(taken);
+                &after[taken..]
+            } else {
+                self.control(after, out)
+            };
         }
+    }
+
+    /// From tmux 3.6 a tab stands for the cells up to the next stop, which can be coloured. But when
+    /// a character beyond ASCII overwrites the first of them, each of the others is captured as a
+    /// tab. Returns how many tabs it has used.
+    fn tab(&mut self, text: &[u8], after_exotic: bool, out: &mut Vec<u8>) -> usize {
+        let col = self.col % self.cols;
+        let stop = self.tabs.iter().find(|&&stop| stop > col).unwrap_or(&self.cols);
+        let cells = (self.cols - 1).min(*stop).saturating_sub(col).max(1);
+        let excess = if text[1..].contains(&b'\t') { 0 } else { self.excess };
+        self.spaces(cells.saturating_sub(excess).max(1), out);
+        let each_is_a_tab = text.get(..cells).is_some_and(|run| run.iter().all(|&it| it == b'\t'));
+        if after_exotic && each_is_a_tab && cells > 2 { cells } else { 1 }
     }
 
     /// Acts on the control character or sequence that starts `text`, and returns what follows.
@@ -192,13 +231,6 @@ impl<'a> Painter<'a> {
                 let (link, rest) =
                     text.split_at(text.find("\x1b\\").map_or(text.len(), |at| at + 2));
                 out.extend_from_slice(link);
-                rest
-            }
-            // From tmux 3.6 this stands for cells, which can be coloured.
-            [b'\t', rest @ ..] => {
-                let col = self.col % self.cols;
-                let stop = self.tabs.iter().find(|&&stop| stop > col).unwrap_or(&self.cols);
-                self.spaces((self.cols - 1).min(*stop).saturating_sub(col).max(1), out);
                 rest
             }
             [shift, rest @ ..] => {
@@ -230,6 +262,7 @@ impl<'a> Painter<'a> {
 
     fn advance(&mut self, cells: usize) {
         self.col += cells;
+        self.printed += cells;
         if self.col > self.cols {
             self.col = (self.col - 1) % self.cols + 1;
         }

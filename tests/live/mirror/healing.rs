@@ -2,11 +2,12 @@
 
 use rustix::process::{Signal, kill_process};
 use tmux_control::{
-    Change, Client, ContentScope, ErrorKind, Event, MirrorOptions, Missed, PaneId, TestServer,
+    Change, Client, ContentScope, ErrorKind, Event, MirrorOptions, Missed, PaneId, Program,
+    TestServer,
 };
 
 use super::{Front, enter, on_a_stream, window};
-use crate::support::{ask, next_event, output_until, process};
+use crate::support::{ask, next_event, output_until, process, tmux_program};
 
 /// The name of the connection that a mirror of `client` has opened.
 fn mirrors_connection(client: &Client) -> String {
@@ -197,4 +198,36 @@ fn an_idle_mirror_asks_tmux_nothing() {
         before != "0" && before == asked()
     };
     assert!((0..10).any(idle_spell));
+}
+
+#[test]
+fn the_server_survives_the_end_of_a_mirrored_session() {
+    let tmux = TestServer::start().unwrap();
+    ask(tmux.client(), "new-session -d -s doomed -n w cat");
+    let client = tmux.builder().attach("doomed").unwrap();
+    let mut front = Front::of(&client);
+    front.until_seeded(PaneId::new(1));
+    // A client that is slow to leave is still there, with no session, when tmux next looks at its
+    // subscriptions. It does that once a second.
+    let slow = process(&client, "#{client_pid}");
+    kill_process(slow, Signal::STOP).unwrap();
+    ask(tmux.client(), "kill-session -t doomed");
+    std::thread::sleep(std::time::Duration::from_millis(1200));
+    kill_process(slow, Signal::CONT).unwrap();
+    front.next(|change| matches!(change, Change::Closed { .. }).then_some(()));
+    assert_eq!(tmux.client().sessions().unwrap().len(), 1);
+}
+
+#[test]
+fn an_observer_leaves_a_persons_terminal_its_size() {
+    let (display, tmux) = (TestServer::start().unwrap(), TestServer::start().unwrap());
+    let attach = Program::new(tmux_program()).arg("-S").arg(tmux.socket()).arg("attach");
+    let person = display.spawn(attach.size(111, 31)).unwrap();
+    person.wait_for("[test]").unwrap();
+    let (mut front, pane) = (Front::of(tmux.client()), PaneId::new(0));
+    front.until_seeded(pane);
+    assert_eq!(ask(tmux.client(), "display -p '#{pane_width}x#{pane_height}'"), "111x30");
+    person.resize(55, 21).unwrap();
+    front.until(|front| front.mirror.topology().panes[&pane].cols == 55);
+    front.assert_exact(tmux.client(), &[pane]);
 }

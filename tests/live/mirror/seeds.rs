@@ -5,7 +5,7 @@ use std::fs;
 use tmux_control::{Client, Event, MirrorOptions, PaneId, TestServer, Version};
 
 use super::{Front, enter, window};
-use crate::support::{ask, next_event};
+use crate::support::{ask, dice, next_event, rounds};
 
 const SIZE: (u16, u16) = (20, 6);
 
@@ -108,6 +108,15 @@ fn erased_cells_keep_their_colour_where_tmux_reveals_it_and_tabs_their_width() {
 }
 
 #[test]
+fn a_tab_that_was_overwritten_or_partly_erased_does_not_shift_its_row() {
+    let tmux = TestServer::start().unwrap();
+    let drawing = "\ta\ré\r\nb\t\x08\x1b[X\x1b[9G0123456789cd\r\ncafé\t\te";
+    let pane = pane_after(&tmux, drawing.as_bytes(), b"");
+    let mut front = Front::of(tmux.client());
+    front.until_shown(pane, "é       a\nb       0123456789cd\ncafé            e");
+}
+
+#[test]
 fn history_is_cut_to_the_chosen_length() {
     let tmux = TestServer::start().unwrap();
     let lines: String = (1..=30).map(|line| format!("{line}\r\n")).collect();
@@ -185,4 +194,44 @@ fn a_program_gets_one_answer_to_a_query_and_the_emulator_never_sees_it() {
     let output = output.trim_start();
     assert!(output.starts_with("ab^[[?1;2") && output.ends_with(";2R"), "{output:?}");
     assert_eq!(output.matches("^[").count(), 2);
+}
+
+#[test]
+fn the_seed_of_a_randomly_drawn_screen_gives_the_same_cells_soak() {
+    const STROKES: &str = "word|a longer run of words|中文|é| |\t|\r\n|\r\n|\n|\r|\x08|\x1bM|\x1b[K|\
+        \x1b[1K|\x1b[J|\x1b[2X|\x1b[L|\x1b[M|\x1b[H|\x1b[3;18H|\x1b[6;9H|\x1b[2;5r|\x1b[r|\x1b[m|\
+        \x1b[m|\x1b[1;32m|\x1b[7m|\x1b[44m|\x1b[4m|\x1b[?1049h|\x1b[?1049l|\x1b(0|\x1b(B";
+    let mut dice = dice(6);
+    for _ in 0..rounds(1, 20) {
+        let tmux = TestServer::start().unwrap();
+        // From 3.6 a capture does not tell how wide a damaged tab is.
+        let keeps_tabs = tmux.client().version() >= Version::new(3, 6);
+        let strokes: Vec<_> = STROKES.split('|').filter(|it| !keeps_tabs || *it != "\t").collect();
+        let mut draw = || (0..40).map(|_| strokes[dice(strokes.len() as u64) as usize]).collect();
+        let drawings: [String; 20] = std::array::from_fn(|_| draw());
+        let panes = drawings.each_ref().map(|drawing| pane_after(&tmux, drawing.as_bytes(), b""));
+        let mut front = Front::of(tmux.client());
+        for (drawing, pane) in drawings.iter().zip(panes) {
+            front.until_seeded(pane);
+            let seed = &front.panes[&pane].runs[0];
+            let [got, wanted] = [pane_after(&tmux, seed, b""), pane].map(|pane| {
+                let screen = tmux.client().pane(pane).screen().unwrap();
+                let cells = (0..SIZE.1).flat_map(|y| (0..SIZE.0).map(move |x| (x, y)));
+                let styles: Vec<_> =
+                    cells.map(|(x, y)| screen.cell(x, y).unwrap().style()).collect();
+                let main = ask(tmux.client(), &format!("capturep -paq -t {pane}"));
+                let history = ask(tmux.client(), &format!("capturep -p -S - -t {pane}"));
+                (
+                    screen.text(),
+                    main.replace(['\t', ' '], ""),
+                    history.replace(['\t', ' ', '\n'], ""),
+                    styles,
+                )
+            });
+            let context = format!("after {drawing:?}, seeded as {}", seed.escape_ascii());
+            assert_eq!((&got.0, &got.1, &got.2), (&wanted.0, &wanted.1, &wanted.2), "{context}");
+            let differs = got.3.iter().zip(&wanted.3).position(|(got, wanted)| got != wanted);
+            assert_eq!(differs, None, "{context}");
+        }
+    }
 }
