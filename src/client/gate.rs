@@ -1,7 +1,9 @@
 //! The one way from an operation to tmux, and back.
 
+use std::sync::Arc;
+
 use super::{Client, Pending};
-use crate::command::{Answer, Plan, Spec};
+use crate::command::{Answer, Plan, Spec, catalogue};
 use crate::connection::Ticket;
 use crate::policy::Authority;
 use crate::protocol::Request;
@@ -61,13 +63,17 @@ impl Client {
             let command = [b"if-shel".into(), b"-F".into(), b"1".into(), line.line];
             return self.run_plain(&command).map(Route::Apart);
         }
-        // A subscription, a size or a pause belongs on the connection that the events come through.
         let mut steps = plan.lines.iter().flat_map(|line| &line.steps);
         if steps.any(|step| step.name == "refresh-client")
-            && let Some(home) = self.home().filter(|home| *home != self.link.session())
+            && let Some(home) = self.home()
         {
-            let home = self.attached_to(home).map_err(|error| self.disguise(O::SPEC, error))?;
-            return Ok(Route::Apart(home.connection().submit(plan.render()?, self.timeout)));
+            // A subscription or a pause belongs on the connection that the events come through.
+            let is_size = *O::SPEC == catalogue::SET_CLIENT_SIZE;
+            let carrier = if is_size { self.sizer(home) } else { self.attached_to(home) };
+            let carrier = carrier.map_err(|error| self.disguise(O::SPEC, error))?;
+            if !Arc::ptr_eq(&carrier.link, &self.link) {
+                return Ok(Route::Apart(carrier.connection().submit(plan.render()?, self.timeout)));
+            }
         }
         plan.render().map(Route::Lines)
     }
@@ -119,7 +125,7 @@ fn refused(spec: &Spec, rule: Rule) -> Error {
 
 fn logged(error: Error) -> Error {
     if let Some(refusal) = error.refusal() {
-        log::info!("{refusal}");
+        log::warn!("{refusal}");
     }
     error
 }

@@ -4,15 +4,17 @@ use std::sync::{Arc, Mutex};
 
 use super::Client;
 use crate::command::{Field, FindSession, ListFields, ListOptions, Scope};
+use crate::connection::Heard;
 use crate::connection::thread::lock;
 use crate::policy::{Authority, Tie, Wanted};
-use crate::{Binding, Error, ErrorKind, PaneId, Policy, Result, Rule, SessionId};
+use crate::{Binding, Error, ErrorKind, Notification, PaneId, Policy, Result, Rule, SessionId};
 
 /// What a restricted client and its clones share.
 pub(super) struct Restriction {
     pub(super) authority: Authority,
     /// The bound session, or the one that the bound pane was last seen in.
     home: Mutex<Option<SessionId>>,
+    sizer: Arc<Mutex<Option<Client>>>,
 }
 
 impl Client {
@@ -72,6 +74,33 @@ impl Client {
         Ok(self.home())
     }
 
+    /// The connection that holds a bound client's size. tmux cannot take a size back, so on a
+    /// shared connection it would go along to other sessions.
+    pub(super) fn sizer(&self, home: SessionId) -> Result<Self> {
+        let Some(Restriction { sizer, .. }) = self.restriction.as_deref() else {
+            return Ok(self.clone());
+        };
+        if let Some(open) = lock(sizer).clone().filter(|sizer| !sizer.is_closed()) {
+            return Ok(open);
+        }
+        self.connection().ensure_may_block()?;
+        let (fresh, slot) = (self.unrestricted().sibling(home)?, Arc::downgrade(sizer));
+        // With `detach-on-destroy off`, tmux moves the clients of a session that ends.
+        let close_if_moved = move |heard: &Heard<'_>, _| {
+            if let Heard::Notification(Notification::SessionChanged { session, .. }) = heard
+                && *session != home
+                && let Some(slot) = slot.upgrade()
+            {
+                lock(&slot).take();
+            }
+        };
+        fresh.connection().listen(close_if_moved)?.detach();
+        // Dropping a connection waits for its reader, which may want the lock.
+        let replaced = lock(sizer).replace(fresh.clone());
+        drop(replaced);
+        Ok(fresh)
+    }
+
     /// Completes an authority with what must be learnt from the server.
     fn settle(
         &self,
@@ -93,13 +122,15 @@ impl Client {
                 self.home()
             }
         };
-        let restriction = Restriction { authority, home: Mutex::new(home) };
+        let restriction = Restriction { authority, home: Mutex::new(home), sizer: Arc::default() };
         Self { restriction: Some(Arc::new(restriction)), entered: false, ..self.clone() }
     }
 
     fn aliases(&self) -> Result<Vec<String>, Rule> {
-        let free = Self { restriction: None, ..self.clone() };
-        let options = free.call(ListOptions::new(Scope::Server)).map_err(|_| Rule::Uncertain)?;
+        let options = self
+            .unrestricted()
+            .call(ListOptions::new(Scope::Server))
+            .map_err(|_| Rule::Uncertain)?;
         // An alias on the listing itself would not print this option.
         options.get("escape-time").ok_or(Rule::Alias)?;
         let aliases = options.iter().filter(|(name, _)| name.starts_with("command-alias["));
@@ -122,6 +153,10 @@ impl Client {
     fn session_of(&self, pane: PaneId) -> Result<SessionId> {
         let rows = self.inside().call(ListFields::of(pane, [Field::SessionId]))?;
         rows.first().ok_or_else(|| Error::protocol("tmux listed no pane"))?.parse(Field::SessionId)
+    }
+
+    fn unrestricted(&self) -> Self {
+        Self { restriction: None, ..self.clone() }
     }
 
     /// Sees all that is inside this client's binding, and nothing outside it.

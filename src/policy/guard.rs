@@ -160,14 +160,8 @@ impl Guard<'_> {
         if let Some(subscription) = &mut step.subscription {
             subscription.splice(..0, self.authority.subscription_prefix.bytes());
         }
-        for branch in &mut step.branches {
-            branch.steps.iter_mut().try_for_each(|step| self.step(step, demands))?;
-            // A size that a bound client gave the connection must not follow it to another session.
-            if bounds.session.is_some() && step.target.is_none() {
-                branch.steps.insert(0, Step::new("refresh-client").option("-f", "ignore-size"));
-            }
-        }
-        Ok(())
+        let mut nested = step.branches.iter_mut().flat_map(|branch| &mut branch.steps);
+        nested.try_for_each(|step| self.step(step, demands))
     }
 
     fn untargeted(&self, step: &Step, demands: &mut Vec<Demand>) -> Result<(), Rule> {

@@ -10,6 +10,7 @@ mod faults;
 mod harness;
 mod host;
 mod mirror;
+mod policy;
 mod remote;
 mod replies;
 mod sshd;
