@@ -47,7 +47,9 @@ impl Client {
     pub(crate) fn enter(&self, spec: &Spec, pane: impl Into<Option<PaneId>>) -> Result<Self> {
         log::trace!("entering {}", spec.name());
         if let Some(authority) = self.authority().filter(|_| !self.entered) {
-            authority.judge_whole(spec, pane.into()).map_err(|rule| logged(refused(spec, rule)))?;
+            authority
+                .judge_whole(spec, pane.into())
+                .map_err(|rule| logged(self.refusal(spec, rule)))?;
         }
         Ok(Self { entered: true, ..self.clone() })
     }
@@ -96,7 +98,7 @@ impl Client {
 
     /// The operation's plan, guarded.
     fn judge<O: Operation>(&self, operation: &O) -> Result<Plan> {
-        let (authority, refused) = (self.authority(), |rule| refused(O::SPEC, rule));
+        let (authority, refused) = (self.authority(), |rule| self.refusal(O::SPEC, rule));
         if let Some(authority) = authority.filter(|_| !self.entered) {
             authority.judge(O::SPEC).map_err(refused)?;
         }
@@ -107,20 +109,22 @@ impl Client {
         plan.check_place(self.link.launched && !self.link.builder.launch.is_remote())?;
         Ok(plan)
     }
+
+    /// A client that was restricted after its connection had ended must not blame its policy.
+    fn refusal(&self, spec: &Spec, rule: Rule) -> Error {
+        let closed = self.connection().closed().filter(|_| rule == Rule::Uncertain);
+        closed.unwrap_or_else(|| Refusal::new(spec, rule).into())
+    }
 }
 
 fn disguise(authority: Option<&Authority>, spec: &Spec, error: Error) -> Error {
     let Some(authority) = authority else { return error };
     match authority.broken_rule(spec, &error) {
-        Some((rule, partway)) => logged(refused(spec, rule)).with_may_have_run(partway),
+        Some((rule, partway)) => logged(Refusal::new(spec, rule).into()).with_may_have_run(partway),
         // Earlier blocks can hold what a decoder would have withheld.
         None if error.reply().is_some() => error.with_detail(()),
         None => error,
     }
-}
-
-fn refused(spec: &Spec, rule: Rule) -> Error {
-    Refusal::new(spec, rule).into()
 }
 
 fn logged(error: Error) -> Error {

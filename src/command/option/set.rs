@@ -65,7 +65,12 @@ impl SetOption {
         let step =
             self.scope.step("set-option", Access::Change).flag_if(self.value.is_none(), "-u");
         let step = step.arg(name.arg()).args(&self.value);
-        let reach = if name.kind == Some(Kind::Plain) { Reach::Targets } else { Reach::Server };
+        let reach = match name.kind {
+            // It sends the session's clients, with their sizes, on to another session.
+            Some(Kind::Plain) if name.base == "detach-on-destroy" => Reach::Global,
+            Some(Kind::Plain) => Reach::Targets,
+            _ => Reach::Server,
+        };
         let plan = self.scope.change(step).reaching(reach);
         let plan = plan.needing(DESTRUCTIVE.contains(&name.base), Toolset::Teardown);
         Ok(plan.needing(EXECUTIVE.contains(&name.base), Toolset::Execute))

@@ -1,9 +1,11 @@
 //! What a binding means as names, servers and aliases change.
 
 use tmux_control::command::{
-    Field, KillServer, ListFields, SetClientSize, SwitchClient, SynchronizePanes,
+    Field, KillServer, ListFields, SetClientSize, SetOption, SwitchClient, SynchronizePanes,
 };
-use tmux_control::{Command, Direction, ErrorKind, Policy, Rule, Size, TestServer, Toolset};
+use tmux_control::{
+    Command, Direction, ErrorKind, Event, Notification, Policy, Rule, Size, TestServer, Toolset,
+};
 
 use super::{SECRET, World, everything, places, rule};
 use crate::support::{PATIENCE, ask, next_event};
@@ -88,13 +90,15 @@ fn a_bound_policy_refuses_everything_on_a_restarted_server() {
     let earlier = policies.clone().map(|policy| tmux.client().restrict(policy));
     let events = tmux.client().events().unwrap();
     tmux.client().call(KillServer).unwrap();
-    next_event(&events, |event| matches!(event, tmux_control::Event::Closed { .. }).then_some(()));
+    next_event(&events, |event| matches!(event, Event::Closed { .. }).then_some(()));
     std::fs::remove_file(tmux.socket()).unwrap();
 
     let again = tmux.builder().create("test").unwrap();
     assert_eq!(again.attached_session(), session);
     for (policy, earlier) in policies.into_iter().zip(earlier) {
         assert_eq!(earlier.panes().unwrap_err().kind(), ErrorKind::Disconnected);
+        let too_late = tmux.client().restrict(policy.clone());
+        assert_eq!(too_late.panes().unwrap_err().kind(), ErrorKind::Disconnected);
         assert_eq!(rule(again.restrict(policy.clone()).panes()), Rule::OtherServer);
         assert_eq!(again.restrict(policy.bind(session)).panes().unwrap().len(), 1);
     }
@@ -202,9 +206,24 @@ fn a_bound_clients_size_reaches_its_own_session_alone() {
         let bound = world.bound();
         bound.call(SetClientSize::new(50, 12)).unwrap();
         assert_eq!(size(&world, own.window).unwrap(), (50, 12));
+        let linger = SetOption::new(own.session, "detach-on-destroy", "off");
+        assert_eq!(rule(bound.call(linger)), Rule::Global);
         bound.session_by_id(own.session).kill().unwrap();
         assert_eq!(size(&world, foreign.window).unwrap(), before);
     }
+}
+
+#[test]
+fn a_bound_clients_size_does_not_stay_in_a_session_that_tmux_moves_it_to() {
+    let world = World::new();
+    let (bound, events) = (world.bound(), world.host().events().unwrap());
+    bound.call(SetClientSize::new(50, 12)).unwrap();
+    world.tell("set -t own: detach-on-destroy off ; kill-session -t own");
+    next_event(&events, |event| match event {
+        Event::Notification { notification: Notification::ClientDetached { .. }, .. } => Some(()),
+        _ => None,
+    });
+    assert_eq!(rule(bound.call(SetClientSize::new(50, 12))), Rule::Outside);
 }
 
 #[test]

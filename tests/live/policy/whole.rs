@@ -31,7 +31,7 @@ fn an_operation_allowed_by_name_needs_none_of_the_commands_that_it_is_made_of() 
     pane("send_message").send_message("echo $((7 * 8))", PATIENCE).unwrap();
     pane("wait_for").wait_for("56", PATIENCE).unwrap();
     let since = tmux_control::Expect::any(["56"]).since(cursor);
-    pane("wait_for_output").wait_for_output(since, PATIENCE).unwrap();
+    assert_eq!(pane("wait_for_output").wait_for_output(since, PATIENCE).unwrap().matched(), "56");
     assert!(pane("read_since").read_since(cursor).unwrap().text().contains("42"));
     assert_eq!(rule(pane("run").send_text("x")), Rule::Toolset(Toolset::Execute));
 }
