@@ -37,8 +37,9 @@ impl WaitForChannel {
     }
 
     fn lines(&self, _: Version) -> Result<Plan> {
-        // A server that is exiting wakes every waiter, once its sessions have gone.
-        let mut plan = Plan::from([Step::new("wait-for").data(&self.0), Step::new("has-session")]);
+        // An exiting server wakes every waiter too, but has no session left to print.
+        let proof = Step::new("list-sessions").option("-F", "woken");
+        let mut plan = Plan::from([Step::new("wait-for").data(&self.0), proof]);
         plan.waits = true;
         Ok(plan)
     }

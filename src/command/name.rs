@@ -3,7 +3,8 @@
 use bstr::{ByteSlice, ByteVec};
 
 use super::text::{escape_format, escape_operand, starts_variable, unescape};
-use crate::{Error, Result, Version};
+use super::{Line, Step};
+use crate::{Error, ErrorKind, Result, Version};
 
 /// Refuses what tmux would rewrite or drop.
 pub(super) fn check_text<'a>(what: &str, text: &'a [u8]) -> Result<&'a str> {
@@ -52,6 +53,23 @@ pub(super) fn stored_forms(name: &[u8]) -> [Vec<u8>; 2] {
         escaped.extend(starts_variable(&plain[at..]).then_some(b'\\').into_iter().chain([byte]));
     }
     [plain, escaped]
+}
+
+/// Refuses text with a character that the server's C library does not know. tmux would drop such
+/// a title without a word, and store such a name in a form that no target matches.
+pub(super) fn known_characters(what: &str, text: &str) -> Option<Step> {
+    let odd = text.replace(|character: char| character.is_ascii(), "");
+    // Trimming to a width leaves out what has no width that tmux knows of.
+    let unknown = format!("#{{!=:#{{l;={}:{odd}}},{odd}}}", odd.len());
+    let reason = format!("{what} holds a character that this tmux does not know");
+    (!odd.is_empty()).then(|| Step::refuse_if(None, unknown, ErrorKind::InvalidInput, reason))
+}
+
+/// Runs `make` if no session has this name, and `otherwise` if one does.
+pub(super) fn unless_session(name: &[u8], make: Line, otherwise: Option<Line>) -> Result<Line> {
+    let name = session_name(name)?;
+    let choice = Step::branch(None, lacks('s', name), make, otherwise);
+    Ok(Line::from(known_characters("the session's name", name)).then(choice))
 }
 
 /// A format that is true if no session (`s`) or window (`w`) has this name.

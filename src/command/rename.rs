@@ -1,10 +1,10 @@
 //! Names and titles.
 
-use super::name::{check_name, session_name, stored, window_name};
+use super::name::{check_name, known_characters, session_name, window_name};
 use super::operation::action;
-use super::text::{Text, escape_format, escape_operand};
-use super::{Access, Arg, Line, Slot, Step};
-use crate::{ErrorKind, PaneId, Result, SessionId, Version, WindowId};
+use super::text::{Text, escape_format};
+use super::{Access, Arg, Line, Step};
+use crate::{PaneId, Result, SessionId, Version, WindowId};
 
 /// Renames a session. Its id stays.
 #[derive(Clone, Debug)]
@@ -52,19 +52,10 @@ impl SetPaneTitle {
         Self(pane, Text::new(title))
     }
 
-    fn lines(&self, version: Version) -> Result<Line> {
+    fn lines(&self, _: Version) -> Result<Line> {
         let title = check_name("a title", &self.1)?;
-        let slot = Slot::new(self.0, Access::Change);
-        let set = Line::from(Step::new("select-pane").target(slot).literal("-T", title));
-        if title.is_ascii() {
-            return Ok(set);
-        }
-        // tmux says nothing when it drops a title for a character that its C library lacks.
-        let kept = if version.escapes_titles() { stored(title) } else { title.to_owned() };
-        let differs =
-            [&b"#{!=:#{pane_title},"[..], &escape_operand(kept.as_bytes()), b"}"].concat();
-        let reason = "the title holds a character that this tmux does not know";
-        Ok(set.then(Step::refuse_if(Some(slot), differs, ErrorKind::InvalidInput, reason)))
+        let set = Step::on("select-pane", self.0, Access::Change).literal("-T", title);
+        Ok(Line::from(known_characters("the title", title)).then(set))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The line with which a new client finds or makes its session, before the version is known.
 
-use super::name::{lacks, session_name, stored_forms};
+use super::name::{stored_forms, unless_session};
 use super::text::escape_operand;
 use super::{Line, NewSession, Plan, Program, Step, Workspace};
 use crate::{Error, Result};
@@ -43,8 +43,8 @@ pub(crate) fn open_workspace(workspace: &Workspace) -> Result<Plan> {
     Program::checked(workspace.programs().take(CHECKED_FIRST), line)
 }
 
-fn unless_present(name: &[u8], start: Line) -> Result<Step> {
-    Ok(Step::branch(None, lacks('s', session_name(name)?), start, Some(attach(name)?.into())))
+fn unless_present(name: &[u8], start: Line) -> Result<Line> {
+    unless_session(name, start, Some(attach(name)?.into()))
 }
 
 /// Makes a session and attaches to it.

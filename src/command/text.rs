@@ -141,8 +141,8 @@ pub(crate) fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
                 ((a & 7) << 6 | (b & 7) << 3 | c & 7, after)
             }
             [b'\\', letter, after @ ..] => {
-                let control = b"abtnvfr".iter().zip(7..).find(|(known, _)| *known == letter);
-                (control.map_or(*letter, |(_, byte)| byte), after)
+                let control = memchr::memchr(*letter, b"0abtnvfr");
+                (control.map_or(*letter, |place| b"\0\x07\x08\t\n\x0b\x0c\r"[place]), after)
             }
             [byte, after @ ..] => (*byte, after),
         };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::create::Placement;
-use super::name::{lacks, session_name, stored, window_name};
+use super::name::{lacks, session_name, stored, unless_session, window_name};
 use super::row::{Cells, Row};
 use super::text::Text;
 use super::{Answer, Arg, Line, NewSession, NewWindow, Operation, Plan, Program, Spec, Step};
@@ -101,8 +101,7 @@ impl Operation for Workspace {
     fn plan(&self, _: Version) -> Result<Plan> {
         let (aim, (session, forget_variables)) = (self.aim()?, self.first_window()?);
         let make = Line::from(session.step()?).then(forget_variables);
-        let mut line =
-            Line::from(Step::branch(None, lacks('s', session_name(&self.name)?), make, None));
+        let mut line = unless_session(&self.name, make, None)?;
         for (window, name) in self.windows.iter().zip(self.window_names()?) {
             let test = aim(Step::new("if-shell")).flag("-F");
             let make = test.branches(lacks('w', name), window.step(&aim)?, None);

@@ -74,7 +74,8 @@ impl Drop for Running {
 }
 
 impl Connection {
-    /// Runs one command that waits, given as separate words. The process ends with the connection.
+    /// Runs a command, given as separate words, that waits and then prints something. The process
+    /// ends with the connection.
     pub(crate) fn run_plain(
         &self,
         launch: &Launch,
@@ -104,7 +105,11 @@ impl Connection {
         let slot = Slot::new(1);
         slot.claim();
         let filled = slot.clone();
-        let wait = move || filled.fill(plain.output(None).map(|_| Reply::default()));
+        let finished = |printed: Vec<u8>| match printed.is_empty() {
+            true => Err(Error::new(ErrorKind::Disconnected, "the tmux server ended during the wait")),
+            false => Ok(Reply::default()),
+        };
+        let wait = move || filled.fill(plain.output(None).and_then(finished));
         let thread = Some(thread::spawn("tmux-plain", wait)?);
         Ok(Wait { command: command.to_vec(), slot, _running: Running { stop, thread, _on_close } })
     }

@@ -4,6 +4,7 @@ mod support;
 
 mod closing;
 mod connecting;
+mod commands;
 mod drive;
 mod events;
 mod faults;
