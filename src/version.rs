@@ -108,6 +108,11 @@ impl Version {
         (Self::new(3, 3)..Self::new(3, 7)).contains(&self)
     }
 
+    /// Whether the server crashes when a session ends with a window zoomed.
+    pub(crate) fn crashes_on_zoomed_end(self) -> bool {
+        (Self::new(3, 4)..Self::new(3, 5)).contains(&self)
+    }
+
     /// Whether this tmux may have options that this crate has not heard of.
     pub(crate) fn is_unexplored(self) -> bool {
         self >= Self::new(3, 8)

@@ -1,10 +1,11 @@
 //! New sessions, windows and panes.
 
+use super::Line;
 use super::catalogue;
-use super::name::{new_window_name, session_name};
+use super::name::{aim_by_name, known_characters, new_window_name, session_name};
 use super::program::starts_a_program;
 use super::row::{Cells, Row, row};
-use super::text::Text;
+use super::text::{Text, private_name};
 use super::{Access, Answer, Arg, Direction, Operation, Plan, Program, Size, Slot, Spec, Step};
 use crate::{Error, PaneId, Result, SessionId, Version, WindowId};
 
@@ -54,7 +55,8 @@ impl NewSession {
         Self { window_name: Some(Text::new(name)), ..self }
     }
 
-    /// Sets the size that its windows have until a client gives them another.
+    /// Sets the size that its windows have until a client gives them another. Its name then
+    /// cannot hold `$`.
     #[must_use]
     pub fn size(self, cols: u16, rows: u16) -> Self {
         Self { program: self.program.size(cols, rows), ..self }
@@ -62,6 +64,20 @@ impl NewSession {
 
     pub(super) fn step(&self) -> Result<Step> {
         self.program.start(self.named_by(create("new-session", false))?)
+    }
+
+    /// tmux ignores `-x` and `-y` on 3.2a, and whenever a terminal is attached to any session.
+    pub(super) fn insist_on_size(&self, aim: impl Fn(Step) -> Step) -> Option<Step> {
+        let (cols, rows) = self.program.size?;
+        let differs = format!("#{{!=:#{{window_width}}x#{{window_height}},{cols}x{rows}}}");
+        let resize =
+            aim(Step::new("resize-window")).number("-x", Some(cols)).number("-y", Some(rows));
+        let follow_clients = aim(Step::new("set-option")).flag("-wu").arg("window-size");
+        Some(aim(Step::new("if-shell")).flag("-F").branches(
+            differs,
+            [resize, follow_clients],
+            None,
+        ))
     }
 
     pub(super) fn named_by(&self, step: Step) -> Result<Step> {
@@ -83,7 +99,19 @@ impl Operation for NewSession {
     const SPEC: &'static Spec = &catalogue::NEW_SESSION;
 
     fn plan(&self, _: Version) -> Result<Plan> {
-        Program::checked([&self.program], self.step()?)
+        if self.program.size.is_none() {
+            return Program::checked([&self.program], self.step()?);
+        }
+        // Only a name can aim at the session before its id is known, so it must have one at first.
+        let name = self.name.clone().unwrap_or_else(|| Text::new(private_name()));
+        let what = "the name of a session with a size";
+        let aim = aim_by_name(what, &name)?;
+        let number = || aim(Step::new("rename-session")).arg("#{s/[$]//:session_id}");
+        let line = Line::from(known_characters(what, session_name(&name)?))
+            .then(Self { name: Some(name.clone()), ..self.clone() }.step()?)
+            .then(self.insist_on_size(&aim))
+            .then(self.name.is_none().then(number));
+        Program::checked([&self.program], line)
     }
 
     fn decode(self, answer: Answer) -> Result<Placement> {

@@ -40,7 +40,10 @@ fn other_check(words: &str) -> Option<(ErrorKind, String)> {
     if words.starts_with("create window failed: index") {
         return Some((ErrorKind::AlreadyExists, words.to_owned()));
     }
-    if ["invalid session name", "invalid window name", "invalid buffer name"].iter().any(|start| words.starts_with(start)) {
+    if ["invalid session name", "invalid window name", "invalid buffer name"]
+        .iter()
+        .any(|start| words.starts_with(start))
+    {
         return Some((ErrorKind::InvalidInput, words.to_owned()));
     }
     // The reason stands before the path in some versions, and after it in others.

@@ -102,11 +102,11 @@ row! {
         /// Its title.
         title: String = title "#{q:pane_title}",
         /// The name of its foreground program.
-        command: String = text "#{q:pane_current_command}",
-        /// Its foreground program's working directory. With none running, this is where the pane
-        /// started, or empty on tmux 3.2a.
+        command: String = command "#{q:pane_current_command}",
+        /// Its foreground program's working directory. Before one has started and after it has
+        /// ended, this is the pane's start directory, or empty on tmux 3.2a.
         #[cfg_attr(feature = "serde", serde(serialize_with = "lossy"))]
-        path: PathBuf = first_path "#{q:pane_current_path} #{q:pane_start_path}",
+        path: PathBuf = directory "#{alternate_on}#{cursor_y} #{q:pane_current_path} #{q:pane_start_path}",
         /// Whether its program has ended, and `remain-on-exit` kept it.
         dead: bool = flag "#{pane_dead}",
         /// The exit status of a dead pane's program, unless a signal ended it.

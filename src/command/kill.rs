@@ -49,8 +49,15 @@ fn kill(name: &'static str, target: impl Into<Target>) -> Result<Plan> {
 pub struct KillSession(pub SessionId);
 
 impl KillSession {
-    fn lines(&self, _: Version) -> Result<Plan> {
-        kill("kill-session", self.0)
+    fn lines(&self, version: Version) -> Result<Plan> {
+        let mut plan = kill("kill-session", self.0)?;
+        if version.crashes_on_zoomed_end() {
+            let ends_zoomed = "#{?window_linked,0,#{window_zoomed_flag}}";
+            let unzoom = format!("#{{W:#{{?{ends_zoomed},resize-pan -Z -t #{{pane_id}} ; ,}}}}");
+            let step = Step::on("run-shell", self.0, Access::Destroy).flag("-C");
+            plan.lines[0].steps.push(step.data(unzoom + "has-sessio").unruly());
+        }
+        Ok(plan)
     }
 }
 

@@ -40,11 +40,6 @@ pub(super) fn new_window_name(name: &[u8]) -> Result<Vec<u8>> {
     Ok(escape_format(window_name(name)?.as_bytes()).replace(r"\", backslash))
 }
 
-/// How tmux stores a name, apart from the backslash that some versions put before `$`.
-pub(super) fn stored(name: &str) -> String {
-    name.replace('\\', r"\\")
-}
-
 /// Both ways in which a name may be stored: up to 3.4, a backslash can precede a variable.
 pub(super) fn stored_forms(name: &[u8]) -> [Vec<u8>; 2] {
     let plain = name.replace(r"\", r"\\");
@@ -63,6 +58,16 @@ pub(super) fn known_characters(what: &str, text: &str) -> Option<Step> {
     let unknown = format!("#{{!=:#{{l;={}:{odd}}},{odd}}}", odd.len());
     let reason = format!("{what} holds a character that this tmux does not know");
     (!odd.is_empty()).then(|| Step::refuse_if(None, unknown, ErrorKind::InvalidInput, reason))
+}
+
+/// Aims commands at a session whose id cannot be known before the line has run.
+pub(super) fn aim_by_name(what: &str, name: &[u8]) -> Result<impl Fn(Step) -> Step + use<>> {
+    let name = session_name(name)?;
+    if name.contains('$') {
+        return Err(Error::invalid(format!("{what} cannot hold `$`, which marks an id")));
+    }
+    let target = format!("={}:", name.replace('\\', r"\\"));
+    Ok(move |step: Step| step.option("-t", &target))
 }
 
 /// Runs `make` if no session has this name, and `otherwise` if one does.

@@ -65,6 +65,7 @@ pub(crate) struct Cells<'a> {
     whereabouts: Whereabouts,
     /// The pane of the row that is being read.
     pane: Option<PaneId>,
+    runs_tmux: bool,
 }
 
 impl<'a> Cells<'a> {
@@ -75,7 +76,7 @@ impl<'a> Cells<'a> {
     ) -> Result<T> {
         let Answer { version, whereabouts, .. } = answer;
         let printed = answer.printed()?;
-        let mut cells = Cells { rest: &printed, version, whereabouts, pane: None };
+        let mut cells = Cells { rest: &printed, version, whereabouts, pane: None, runs_tmux: false };
         let value = read(&mut cells)?;
         if cells.rest.is_empty() { Ok(value) } else { Err(unreadable()) }
     }
@@ -167,10 +168,19 @@ impl<'a> Cells<'a> {
         Ok(OsString::from_vec(self.bytes()?.into_owned()).into())
     }
 
-    /// Reads two paths, and gives the first unless it is empty.
-    pub(crate) fn first_path(&mut self) -> Result<PathBuf> {
-        let (first, second) = (self.path()?, self.path()?);
-        Ok(if first.as_os_str().is_empty() { second } else { first })
+    /// Reads a pane's command, and notes whether it is still a copy of the server.
+    pub(super) fn command(&mut self) -> Result<String> {
+        let command = self.text()?;
+        self.runs_tmux = command.starts_with("tmux");
+        Ok(command)
+    }
+
+    /// Reads whether a pane is untouched, its present directory and the one that it started in.
+    /// Between fork and exec, a new pane's process has no directory, or still the server's.
+    pub(super) fn directory(&mut self) -> Result<PathBuf> {
+        let (untouched, present, start) = (!self.flag()?, self.path()?, self.path()?);
+        let starting = self.runs_tmux && untouched;
+        Ok(if starting || present.as_os_str().is_empty() { start } else { present })
     }
 }
 

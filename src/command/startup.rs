@@ -51,8 +51,9 @@ fn unless_present(name: &[u8], start: Line) -> Result<Line> {
 fn start(session: &NewSession) -> Result<Line> {
     let (step, program) =
         (session.named_by(Step::new("new-session").option("-f", FLAGS))?, &session.program);
+    let resize = session.insist_on_size(|step| step);
     if !program.env.iter().any(|(name, _)| **name == *b"PATH") {
-        return Ok(program.start(step)?.into());
+        return Ok(Line::from(program.start(step)?).then(resize));
     }
     // Until a client is attached, tmux gives new panes that client's PATH in place of any other.
     let mut stand_in = program.clone();
@@ -61,5 +62,6 @@ fn start(session: &NewSession) -> Result<Line> {
             Program { argv: Program::new("/bin/cat").argv, is_shell_line: false, ..stand_in };
     }
     let real = Program { size: None, ..program.clone() };
-    Ok([stand_in.start(step)?, real.start(Step::new("respawn-pane").flag("-k"))?].into())
+    let respawn = real.start(Step::new("respawn-pane").flag("-k"))?;
+    Ok(Line::from(stand_in.start(step)?).then(resize).then(respawn))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::create::Placement;
-use super::name::{lacks, session_name, stored, unless_session, window_name};
+use super::name::{aim_by_name, lacks, unless_session, window_name};
 use super::row::{Cells, Row};
 use super::text::Text;
 use super::{Answer, Arg, Line, NewSession, NewWindow, Operation, Plan, Program, Spec, Step};
@@ -68,14 +68,8 @@ impl Workspace {
         names.collect()
     }
 
-    /// Aims a command at the session, whose id cannot be known before the line has run.
     fn aim(&self) -> Result<impl Fn(Step) -> Step> {
-        let name = session_name(&self.name)?;
-        if name.contains('$') {
-            return Err(Error::invalid("a workspace's name cannot hold `$`, which marks an id"));
-        }
-        let target = format!("={}:", stored(name));
-        Ok(move |step: Step| step.option("-t", &target))
+        aim_by_name("a workspace's name", &self.name)
     }
 
     pub(super) fn programs(&self) -> impl Iterator<Item = &Program> {

@@ -106,7 +106,9 @@ impl Connection {
         slot.claim();
         let filled = slot.clone();
         let finished = |printed: Vec<u8>| match printed.is_empty() {
-            true => Err(Error::new(ErrorKind::Disconnected, "the tmux server ended during the wait")),
+            true => {
+                Err(Error::new(ErrorKind::Disconnected, "the tmux server ended during the wait"))
+            }
             false => Ok(Reply::default()),
         };
         let wait = move || filled.fill(plain.output(None).and_then(finished));

@@ -19,6 +19,20 @@ fn what_is_killed_is_gone_and_nothing_else() {
 }
 
 #[test]
+fn a_zoomed_window_ends_without_a_crash() {
+    let bench = Bench::new();
+    for whole_session in [true, false] {
+        let session = bench.client.new_session(NewSession::new().program(idle())).unwrap();
+        let window = session.new_window(NewWindow::new().program(idle())).unwrap();
+        for pane in [session.active_pane(), window.active_pane()] {
+            pane.unwrap().split(Direction::Down).unwrap().zoom(true).unwrap();
+        }
+        if whole_session { session.kill() } else { window.kill() }.unwrap();
+        assert_eq!(kind(window.info()), ErrorKind::NotFound);
+    }
+}
+
+#[test]
 fn the_client_lives_on_however_it_ends_its_own_session() {
     type End = fn(&tmux_control::Pane, &tmux_control::Pane) -> Result<()>;
     let ends: [End; 7] = [
@@ -87,8 +101,12 @@ fn a_missing_target_is_not_found_and_nothing_else_is_touched() {
     let bench = Bench::new();
     let (session, window, pane) = (SessionId::new(99), WindowId::new(99), PaneId::new(99));
     let (here, real) = (bench.session.id(), bench.session.active_pane().unwrap().id());
-    let state =
-        || ask(&bench.client, "list-panes -a ; show -t test ; show -w ; show -p ; showenv ; lsb");
+    let state = || {
+        ask(
+            &bench.client,
+            "list-panes -a -F '#D #S #{window_layout} #T' ; show -t test ; show -w ; show -p ; showenv ; lsb",
+        )
+    };
     let before = state();
     macro_rules! not_found {
         ($($operation:expr),+ $(,)?) => {$(

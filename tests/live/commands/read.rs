@@ -78,7 +78,7 @@ fn a_dead_pane_shows_its_status() {
 fn rows_are_the_same_with_no_locale() {
     let bench = Bench::new();
     let bare = bench.path("tmux");
-    let tmux = std::env::var("TMUX_CONTROL_BIN").unwrap_or("tmux".into());
+    let tmux = crate::support::tmux_program();
     let launcher = tmux_control::Launcher::prefix("env")
         .args(["-u", "LANG", "-u", "LC_ALL", "-u", "LC_CTYPE"]);
     let builder =

@@ -119,7 +119,7 @@ fn a_person_sees_status_text_exactly() {
         (bench.client.new_session("shown").unwrap(), "#[fg=red]#{pid} #(id) ## 100%d");
     bench.client.call(SetStatus::left(shown.id(), text)).unwrap();
     bench.client.call(SetStatus::right(None, "#H|end")).unwrap();
-    let tmux = std::env::var("TMUX_CONTROL_BIN").unwrap_or("tmux".into());
+    let tmux = crate::support::tmux_program();
     let person: Pane = bench
         .start(sh(r#"TMUX= exec "$0" -S "$1" attach -t shown"#).arg(tmux).arg(bench.tmux.socket()));
     bench.until(&person, "|en");

@@ -195,14 +195,9 @@ fn soak_options_variables_hooks_and_buffers_stay_text() {
         if unless_refused(text, b"#%", client.call(SetOption::new(session, "status-right", text)))
             .is_some()
         {
-            assert_eq!(
-                client
-                    .call(Expand::new(Format::new("#{T:status-right}")))
-                    .unwrap()
-                    .as_bytes()
-                    .len(),
-                text.len()
-            );
+            assert_eq!(get(b"status-right").as_bytes(), text);
+            let unchanged = Format::new("#{==:#{T:status-right},#{status-right}}");
+            assert_eq!(client.call(Expand::new(unchanged)).unwrap(), "1");
         }
         if unless_refused(text, b"", client.call(SetStatus::left(session, text))).is_some() {
             let drawn = client.call(Expand::new(Format::new("#{T:status-left}"))).unwrap();
