@@ -3,8 +3,8 @@
 mod support;
 
 mod closing;
-mod connecting;
 mod commands;
+mod connecting;
 mod drive;
 mod events;
 mod faults;

@@ -179,11 +179,8 @@ fn soak_respawning_a_flooding_pane_spares_the_server_though_a_client_is_behind()
     let slow = bench.tmux.builder().attach("test").unwrap();
     let _stall = slow.on_output(move |_, _| drop(held.recv())).unwrap();
     // A terminal's client cannot be paused, and must not spoil the result.
-    let socket = bench.tmux.socket().display();
-    let tmux = crate::support::tmux_program();
-    let person = format!("TMUX= exec {tmux} -S {socket} attach -t test");
     ask(&bench.client, "set-hook -g client-attached 'wait-for -S person'");
-    bench.client.new_session(NewSession::new().program(sh(&person))).unwrap();
+    bench.client.new_session(NewSession::new().program(bench.person("test"))).unwrap();
     ask(&bench.client, "wait-for person");
 
     let flood = || sh("seq 60000; echo flooded; exec yes");

@@ -18,7 +18,7 @@ use tmux_control::command::WaitForChannel;
 use tmux_control::{Client, ErrorKind, Events, NewWindow, Pane, Program, Result, Session};
 use tmux_control::{TestServer, Version};
 
-use crate::support::{PATIENCE, ask, output_until};
+use crate::support::{PATIENCE, ask, output_until, tmux_program};
 
 /// A server, its one session, and a folder for the test's files.
 struct Bench {
@@ -59,6 +59,12 @@ impl Bench {
         let pane = self.start(sh(&format!("{script}\nprintf '\\033]7;ran\\007'; exec cat")));
         self.until(&pane, "\x1b]7;ran\x07");
         pane
+    }
+
+    /// A terminal's client, attached to a session of this server.
+    fn person(&self, session: &str) -> Program {
+        let attach = sh(r#"TMUX= exec "$0" -S "$1" attach -t "$2""#);
+        attach.arg(tmux_program()).arg(self.tmux.socket()).arg(session)
     }
 
     fn until(&self, pane: &Pane, text: &str) -> Vec<u8> {

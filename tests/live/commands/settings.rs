@@ -1,5 +1,5 @@
+use tmux_control::ErrorKind;
 use tmux_control::command::*;
-use tmux_control::{ErrorKind, Pane};
 
 use super::{Bench, kind, sh};
 use crate::support::ask;
@@ -119,9 +119,7 @@ fn a_person_sees_status_text_exactly() {
         (bench.client.new_session("shown").unwrap(), "#[fg=red]#{pid} #(id) ## 100%d");
     bench.client.call(SetStatus::left(shown.id(), text)).unwrap();
     bench.client.call(SetStatus::right(None, "#H|end")).unwrap();
-    let tmux = crate::support::tmux_program();
-    let person: Pane = bench
-        .start(sh(r#"TMUX= exec "$0" -S "$1" attach -t shown"#).arg(tmux).arg(bench.tmux.socket()));
+    let person = bench.start(bench.person("shown"));
     bench.until(&person, "|en");
     let screen = person.capture().unwrap();
     let status = screen.lines().last().unwrap();
