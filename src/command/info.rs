@@ -69,8 +69,9 @@ row! {
         active_pane: PaneId = parse "#{pane_id}",
         /// Whether the active pane fills it.
         zoomed: bool = flag "#{window_zoomed_flag}",
-        /// Whether it is linked into another session as well.
-        linked: bool = flag "#{window_linked}",
+        /// Whether it has more than one link, as every window of a session group has.
+        // Up to 3.5a, `window_linked` is also true while a notification is pending.
+        linked: bool = flag "#{!=:#{window_linked_sessions_list},#{session_name}}",
         /// Where its panes are, zoom aside. tmux gives none for several hundred panes.
         layout: Option<Layout> = optional "#{window_layout}",
     }

@@ -52,10 +52,10 @@ impl KillSession {
     fn lines(&self, version: Version) -> Result<Plan> {
         let mut plan = kill("kill-session", self.0)?;
         if version.crashes_on_zoomed_end() {
-            let ends_zoomed = "#{?window_linked,0,#{window_zoomed_flag}}";
-            let unzoom = format!("#{{W:#{{?{ends_zoomed},resize-pan -Z -t #{{pane_id}} ; ,}}}}");
+            // With no flag, `resize-pane` only unzooms.
+            let unzoom = "#{W:resize-pan -t #{pane_id} ; }has-sessio";
             let step = Step::on("run-shell", self.0, Access::Destroy).flag("-C");
-            plan.lines[0].steps.push(step.data(unzoom + "has-sessio").unruly());
+            plan.lines[0].steps.push(step.data(unzoom).unruly());
         }
         Ok(plan)
     }

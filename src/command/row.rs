@@ -76,7 +76,8 @@ impl<'a> Cells<'a> {
     ) -> Result<T> {
         let Answer { version, whereabouts, .. } = answer;
         let printed = answer.printed()?;
-        let mut cells = Cells { rest: &printed, version, whereabouts, pane: None, runs_tmux: false };
+        let mut cells =
+            Cells { rest: &printed, version, whereabouts, pane: None, runs_tmux: false };
         let value = read(&mut cells)?;
         if cells.rest.is_empty() { Ok(value) } else { Err(unreadable()) }
     }

@@ -1,5 +1,5 @@
 use tmux_control::command::{
-    BreakPane, JoinPane, LinkWindow, MoveWindow, ResizePane, SelectPane, SelectWindow,
+    BreakPane, JoinPane, LinkWindow, MoveWindow, RenameWindow, ResizePane, SelectPane, SelectWindow,
 };
 use tmux_control::{Arrangement, Direction, ErrorKind, NewWindow, Pane, Size, Split};
 
@@ -117,6 +117,8 @@ fn a_window_moves_links_and_unlinks() {
         links.map(|row| (row.session, row.index)).collect()
     };
     window.move_to(away).unwrap();
+    let renamed = bench.client.send(RenameWindow::new(window.id(), "v"));
+    assert!(!window.info().unwrap().linked && renamed.wait().is_ok());
     assert_eq!((window.session().unwrap().id(), places()), (away, vec![(away, 1)]));
     assert_eq!(
         kind(bench.client.call(MoveWindow::new(window.id(), home).index(0))),
