@@ -27,7 +27,7 @@ macro_rules! args {
 }
 
 args!(str, String, Cow<'_, str>, OsStr, OsString => |text| text.as_bytes());
-args!([u8], Vec<u8>, Cow<'_, [u8]> => |bytes| &bytes[..]);
+args!([u8], Vec<u8>, Cow<'_, [u8]> => |bytes| AsRef::<[u8]>::as_ref(bytes));
 args!(Path, PathBuf => |path| path.as_os_str().as_bytes());
 args!(SessionId, WindowId, PaneId => |id| id.to_string().into_bytes());
 

@@ -175,9 +175,11 @@ fn a_respawn_kills_only_when_asked_and_keeps_the_id() {
 #[test]
 fn soak_respawning_a_flooding_pane_spares_the_server_though_a_client_is_behind() {
     let bench = Bench::new();
-    let (release, held) = std::sync::mpsc::channel::<()>();
+    let (sender, held) = std::sync::mpsc::channel::<()>();
     let slow = bench.tmux.builder().attach("test").unwrap();
-    let _stall = slow.on_output(move |_, _| drop(held.recv())).unwrap();
+    let _stall = slow.on_output(move |_, _| held.recv().unwrap_or(())).unwrap();
+    // Declared last, so that a failure frees the client before dropping it.
+    let release = sender;
     // A terminal's client cannot be paused, and must not spoil the result.
     ask(&bench.client, "set-hook -g client-attached 'wait-for -S person'");
     bench.client.new_session(NewSession::new().program(bench.person("test"))).unwrap();
