@@ -73,7 +73,9 @@ impl Bench {
 
     /// A pane whose program has ended with status 3.
     fn dead_pane(&self) -> Pane {
-        let pane = self.start(sh("read line; exit 3"));
+        // Output that is still on its way as the pane dies would crash tmux 3.2a.
+        let pane = self.start(sh("stty -echo; printf quiet; read line; exit 3"));
+        self.until(&pane, "quiet");
         let id = pane.id();
         ask(&self.client, &format!("set-option -p -t {id} remain-on-exit on"));
         ask(&self.client, &format!("set-hook -p -t {id} pane-died 'wait-for -S died'"));
