@@ -37,7 +37,8 @@ use restrict::Restriction;
 /// A connection to a tmux server.
 ///
 /// Clones share the connection, and work from any number of threads. When the last clone or handle
-/// is dropped, what was sent is finished and the client detaches. The server's sessions live on.
+/// is dropped, what was sent is finished, unless it blocks for a second, and the client detaches.
+/// The server's sessions live on.
 ///
 /// ```
 /// use tmux_control::{Command, TestServer};

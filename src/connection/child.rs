@@ -100,10 +100,20 @@ impl Child {
 
     /// The status is unknown if the host program reaps its children itself.
     pub(super) fn kill(&mut self) -> Option<WaitStatus> {
+        let pid = self.pid;
+        let reap = move || {
+            let mut attempts = std::iter::repeat_with(|| waitpid(pid, None));
+            attempts.find(|status| *status != Err(nix::Error::EINTR))
+        };
         if !self.has_exited() {
-            let _ = kill(self.pid, Signal::SIGKILL);
-            let mut attempts = std::iter::repeat_with(|| waitpid(self.pid, None));
-            self.status = attempts.find(|status| *status != Err(nix::Error::EINTR));
+            self.status = match kill(pid, Signal::SIGKILL) {
+                // It has become another user's, as `sudo` does, and may take any time to end.
+                Err(refusal @ nix::Error::EPERM) => {
+                    drop(super::thread::spawn("tmux-reaper", reap));
+                    Some(Err(refusal))
+                }
+                _ => reap(),
+            };
         }
         self.status?.ok()
     }

@@ -34,8 +34,6 @@ use std::task::Waker;
 use std::thread::{JoinHandle, ThreadId};
 use std::time::{Duration, Instant};
 
-use nix::unistd::Pid;
-
 pub use event::{Event, Events, Missed};
 pub use feed::Feed;
 pub use launcher::Launcher;
@@ -71,14 +69,16 @@ pub(crate) const MIRROR_SUBSCRIPTION: &str = "tmux-control-mirror-";
 const LOCAL_FLIGHTS: usize = 2;
 const REMOTE_FLIGHTS: usize = 32;
 
+/// How long other connections are held back for one that is opening. A login can hang, and their
+/// calls must not time out on its account.
+const LONGEST_QUIET: Duration = Duration::from_secs(3);
+
 /// Closes, and waits for its process and thread, when dropped.
 pub(crate) struct Connection {
     shared: Arc<Shared>,
     reader: Option<JoinHandle<()>>,
     turnstile: Option<Arc<Turnstile>>,
     parked: Arc<parked::Parked>,
-    /// The tmux client, if it runs on this machine.
-    local_client: Option<Pid>,
     output_requested: Once,
     output_flows: AtomicBool,
 }
@@ -109,19 +109,25 @@ impl Connection {
         let trace = Trace::from_environment()?;
         let (wire, child) = launch.spawn_control(commands)?;
         let flights = if launch.is_remote() { REMOTE_FLIGHTS } else { LOCAL_FLIGHTS };
-        let local_client = (!launch.is_remote()).then_some(child.pid);
+        let watchdog = (!launch.is_remote()).then(|| Watchdog::over(child.pid)).flatten();
         let attached = Slot::new(1);
         let shared = Shared::new(wire, flights, trace)?;
         let reader = Reader::of_child(shared.clone(), child, attached.clone(), launch.keepalive());
         let mut connection = Self::start(shared, reader)?;
-        let outcome = Ticket::new(attached, &connection.shared, timeout).wait();
+        // It fails only if the client has ended already.
+        let _ = watchdog.map(|watchdog| connection.listen(watchdog).map(Listener::detach));
+        let wait = |timeout| Ticket::new(attached.clone(), &connection.shared, timeout).wait();
+        let held_back = LONGEST_QUIET.min(timeout / 2);
+        let outcome = wait(held_back);
+        drop(quiet);
+        let outcome = outcome.or_else(|_| wait(timeout - held_back));
         if let Err(error) = outcome.and_then(|mut replies| replies.remove(0)) {
             connection.shared.close(Duration::ZERO);
-            drop((connection, quiet));
+            drop(connection);
             return Err(diagnosis::diagnose(launch, error, timeout));
         }
         turn.admit(&connection.shared);
-        (connection.turnstile, connection.local_client) = (Some(turnstile.clone()), local_client);
+        connection.turnstile = Some(turnstile.clone());
         Ok(connection)
     }
 
@@ -145,7 +151,6 @@ impl Connection {
             reader: Some(thread::spawn("tmux-reader", move || reader.run())?),
             turnstile: None,
             parked: Arc::default(),
-            local_client: None,
             output_requested: Once::new(),
             output_flows: AtomicBool::new(false),
         })
@@ -188,10 +193,6 @@ impl Connection {
             Request::framed(b"refresh-clien -f !no-output".to_vec(), Framing::Counted(1))?;
         self.output_requested.call_once(|| {
             drop(self.submit(vec![request], timeout));
-            let watch = |client| self.listen(Watchdog::over(client)?).map(Listener::detach);
-            if let Some(Err(error)) = self.local_client.map(watch) {
-                log::warn!("the tmux client may outlive this process: {:?}", error.kind());
-            }
         });
         if !self.output_flows.load(Ordering::Acquire) && !self.shared.is_reader() {
             self.submit(vec![Request::probe()], timeout).wait()?.remove(0)?;

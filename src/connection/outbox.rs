@@ -80,14 +80,14 @@ impl Outbox {
         }
     }
 
-    /// Sends what is queued, then the empty line that detaches the client.
+    /// Sends what is queued and, once that is answered, the empty line that detaches the client.
     pub(super) fn begin_closing(&mut self, grace: Duration) {
         self.grace.get_or_insert(grace);
         self.last_progress = Instant::now();
         self.sequencer.max_flights = usize::MAX;
     }
 
-    /// When to stop waiting for an orderly exit.
+    /// When to stop waiting for answers, and after that for an orderly exit.
     pub(super) fn kill_time(&self) -> Option<Instant> {
         self.grace.map(|grace| self.last_progress + grace)
     }
@@ -96,13 +96,17 @@ impl Outbox {
         self.flight.clear();
         self.flight.shrink_to(1 << 20);
         self.written = 0;
-        if self.pauses > 0 && self.grace.is_none() || self.closed.is_some() {
+        if self.pauses > 0 && self.grace.is_none() || self.said_goodbye || self.closed.is_some() {
             return false;
         }
         let groups_before = self.sent.len();
         self.sequencer.launch(&mut self.flight, &mut self.sent, |slot| slot.claim());
-        if self.grace.is_some() && self.sequencer.queued_bytes() == 0 && !self.said_goodbye {
-            self.said_goodbye = true;
+        // tmux obeys the empty line at once, and forgets whatever stands behind a command that waits.
+        if self
+            .kill_time()
+            .is_some_and(|time| self.sequencer.is_answered() || time <= Instant::now())
+        {
+            (self.said_goodbye, self.last_progress) = (true, Instant::now());
             self.flight.push(b'\n');
         }
         if let Some(trace) = trace.filter(|_| self.is_stuck()) {

@@ -183,6 +183,7 @@ impl Reader {
     }
 
     fn finish(mut self, ending: Ending) {
+        self.matcher.finish(&mut |incoming| self.audience.deliver(incoming, &self.shared));
         let dropped = lock(&self.shared.outbox).kill_time().is_some();
         let Audience { mut listeners, opening, mut last_words, .. } = self.audience;
         last_words.note_text(self.matcher.unfinished_line());

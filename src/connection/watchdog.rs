@@ -1,7 +1,7 @@
 //! Ends the tmux client if this process is killed.
 //!
-//! tmux lets a control client go only when its output has been read. One whose reader has died in
-//! a flood would stay for ever, blocking the panes' programs and `kill-server`.
+//! tmux lets a control client go only when its output has been read. One whose reader has died
+//! before a reply, or in a flood, would stay for ever, blocking the panes and `kill-server`.
 
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
@@ -21,7 +21,13 @@ pub(super) struct Watchdog {
 }
 
 impl Watchdog {
-    pub(super) fn over(client: Pid) -> Result<Self> {
+    /// A system with no shell can do without one.
+    pub(super) fn over(client: Pid) -> Option<Self> {
+        let warn = |error: &Error| log::warn!("tmux may outlive this process: {:?}", error.kind());
+        Self::start(client).inspect_err(warn).ok()
+    }
+
+    fn start(client: Pid) -> Result<Self> {
         let (leash, far) =
             UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
         let argv = ["/bin/sh", "-c", "read _; kill -KILL 0"].map(Into::into).into();

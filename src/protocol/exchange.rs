@@ -87,6 +87,7 @@ impl<T> Exchange<T> {
     /// Ends control mode, and fails every request that has no outcome yet.
     pub fn close(&mut self, mut on_incoming: impl FnMut(Incoming<'_, T>)) {
         self.ended = true;
+        self.matcher.finish(&mut on_incoming);
         let sent = self.matcher.drain().map(|token| (token, true));
         for (token, was_sent) in sent.chain(self.sequencer.drain().map(|token| (token, false))) {
             let error = Error::new(ErrorKind::Disconnected, "control mode has ended");

@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use memchr::memmem::Finder;
 
-use super::lines::{KEPT_CAPACITY, LineBuffer, first_line};
+use super::frame::Border;
+use super::habits::Habits;
+use super::lines::{KEPT_CAPACITY, LineBuffer, borders, first_line};
 use super::parser::Scanner;
 use super::router::Router;
 use super::sequencer::{Group, Sentinel};
@@ -78,7 +80,13 @@ impl<T> Matcher<T> {
     /// Whether tmux has begun a request and then fallen silent, as it does in `wait-for`.
     pub(crate) fn is_blocked(&self) -> bool {
         let router = &self.pairing.router;
-        router.block.is_some() && !router.groups.is_empty() && self.buffer.unfinished.is_empty()
+        let begun = router.block.is_some() && !router.groups.is_empty();
+        begun && self.pairing.is_between_blocks() && self.buffer.unfinished.is_empty()
+    }
+
+    /// Hands out what was set aside for a sentinel that will never come.
+    pub(crate) fn finish(&mut self, on: &mut impl FnMut(Incoming<'_, T>)) {
+        self.pairing.stop_holding(on);
     }
 
     /// The position of the next event.
@@ -135,13 +143,27 @@ impl<T> Pairing<T> {
         self.span.extend_from_slice(lines);
         if self.span.len() > MAX_REPLY {
             // Either the reply is too large, or a hook keeps tmux waiting while panes print.
-            self.held = None;
-            if let Some(waiter) = self.router.waiter() {
-                waiter.request.framing = Framing::Streamed;
-            }
-            let span = mem::take(&mut self.span);
-            self.take(&span, on);
+            self.stop_holding(on);
         }
+    }
+
+    fn stop_holding(&mut self, on: &mut impl FnMut(Incoming<'_, T>)) {
+        self.held = None;
+        if let Some(waiter) = self.router.waiter() {
+            waiter.request.framing = Framing::Streamed;
+        }
+        let span = mem::take(&mut self.span);
+        self.take(&span, on);
+    }
+
+    /// Whether the stream, with what is set aside, has closed every block that it opened.
+    fn is_between_blocks(&self) -> bool {
+        let step = |open, (_, border)| match (open, border) {
+            (None, Border::Begin(guard)) => Some(guard),
+            (Some(open), Border::End { guard, .. }) if guard == open => None,
+            _ => open,
+        };
+        borders(&self.span).fold(self.scanner.open, step).is_none()
     }
 
     /// Reads what was set aside, now that the sentinel has bounded it.
@@ -167,8 +189,16 @@ impl<T> Pairing<T> {
     /// Whether `ESC \` after this much of a line is the tmux client's, and no part of some text.
     fn may_end_after(&mut self, line: &[u8]) -> bool {
         let in_output = line.starts_with(b"%output ") || line.starts_with(b"%extended-output ");
-        let between_lines = line.is_empty() && self.router.late_waiter().is_none();
+        let between_lines = line.is_empty() && self.router.late_printer().is_none();
+        // A hook can keep the sentinel from ever coming. A captured pane could fake this.
+        let shows =
+            |waiter: &mut Waiter<T>| Habits::of_line(&waiter.request.line).has(Habits::SHOWS);
+        let exits_while_held = line.is_empty()
+            && self.span.lines().next_back().is_some_and(|last| last == b"%exit")
+            && !self.router.waiter().is_some_and(shows)
+            && self.is_between_blocks();
         self.server_died
+            || exits_while_held
             || self.scanner.open.is_none() && (self.router.exiting || in_output || between_lines)
     }
 }

@@ -4,8 +4,10 @@
 //! [`Parser`] turns the stream into frames. [`Exchange`] also writes requests and pairs each with
 //! its reply.
 
+mod complaint;
 mod exchange;
 mod frame;
+mod habits;
 mod layout;
 mod lines;
 mod matcher;
@@ -16,6 +18,7 @@ mod request;
 mod router;
 mod sequencer;
 mod span;
+mod syntax;
 pub(crate) mod trace;
 pub(crate) mod unescape;
 mod waiter;

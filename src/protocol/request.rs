@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use bstr::ByteSlice;
-
 use super::MAX_LINE;
+use super::habits::Habits;
 use crate::{Error, ErrorKind, Result};
 
 /// One line in tmux's own syntax, checked so that it cannot end the connection.
@@ -34,19 +33,8 @@ impl Request {
     /// Checks a line, given without its line end.
     pub fn new(line: impl Into<Vec<u8>>) -> Result<Self> {
         let mut request = Self::framed(line.into(), Framing::Held { trusted: 0 })?;
-        let waits = request.mentions(&[
-            "run",
-            "if",
-            "wait",
-            "source",
-            "popup",
-            "menu",
-            "confirm",
-            "command-p",
-            "displayp",
-            "display-p",
-        ]);
-        if waits && !request.mentions(&["cap", "showb", "show-b"]) {
+        let habits = Habits::of_line(&request.line);
+        if habits.has(Habits::WAITS) && !habits.has(Habits::SHOWS) {
             request.framing = Framing::Streamed;
         }
         Ok(request)
@@ -74,28 +62,6 @@ impl Request {
     /// A line that does nothing. Its reply shows that tmux has got that far.
     pub(crate) fn probe() -> Self {
         Self { line: b"#".to_vec(), framing: Framing::Streamed, alone: false }
-    }
-
-    /// Whether text outside a block can be this request's. Otherwise it is a hook's.
-    pub(super) fn may_print_late(&self) -> bool {
-        // A line that starts otherwise may call an alias, and so run anything.
-        const PROMPT_VERBS: [&str; 24] = [
-            "break", "capture", "clear", "delete", "display", "has", "join", "kill", "link",
-            "list", "move", "new", "paste", "refresh", "rename", "resize", "respawn", "select",
-            "send", "set", "show", "split", "swap", "wait",
-        ];
-        let name = self.line.trim_start_with(|c| c == '"' || c == ' ');
-        !matches!(self.framing, Framing::Counted(_))
-            && (self.mentions(&["run", "if", "source", "load", "save"])
-                || !PROMPT_VERBS.iter().any(|verb| name.starts_with_str(verb)))
-    }
-
-    /// Whether some word starts like one of these. tmux takes any prefix of a command's name, and
-    /// commands nest inside arguments, so this errs towards yes.
-    pub(super) fn mentions(&self, stems: &[&str]) -> bool {
-        self.line
-            .split(|&byte| !byte.is_ascii_lowercase() && byte != b'-')
-            .any(|word| stems.iter().any(|stem| word.starts_with_str(stem)))
     }
 }
 

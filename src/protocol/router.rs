@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::{fmt, mem};
 
 use super::frame::Border;
+use super::habits::Habits;
 use super::sequencer::Group;
 use super::waiter::Waiter;
 use super::{Frame, Framing, Guard, MAX_REPLY, Notification, Position, Reply};
@@ -86,7 +87,8 @@ impl<T> Router<T> {
             Frame::Notification(notification) => {
                 // From tmux 3.6, this is how `source-file` reports a syntax error.
                 if let Notification::ConfigError { text } = &notification
-                    && let Some(waiter) = self.late_waiter()
+                    && let Some(waiter) = self.waiter()
+                    && waiter.late_habits().has(Habits::PARSES_LATE)
                 {
                     waiter.push_late(text.as_bytes(), true);
                 }
@@ -95,7 +97,7 @@ impl<T> Router<T> {
             Frame::Text(line) => self.text(line, on),
             Frame::Exit { reason } => {
                 self.exiting = true;
-                if let Some(waiter) = self.late_waiter() {
+                if let Some(waiter) = self.late_printer() {
                     waiter.push_late([b"%exit ", reason].concat().trim_ascii_end(), false);
                 }
                 on(Incoming::Exit { reason });
@@ -112,7 +114,7 @@ impl<T> Router<T> {
         (self.turn, self.block, self.awaiting_body) = (0, None, false);
         self.closed.clear();
         for waiter in group.waiters {
-            let (token, result) = waiter.resolve(certain);
+            let (token, result) = waiter.resolve(certain, self.next);
             on(Incoming::Reply { token, result });
         }
     }
@@ -129,9 +131,9 @@ impl<T> Router<T> {
         })
     }
 
-    /// The request, if any, that a line outside a block would now belong to.
-    pub(super) fn late_waiter(&mut self) -> Option<&mut Waiter<T>> {
-        self.owner().filter(|waiter| waiter.blocks() > 0 && waiter.request.may_print_late())
+    /// The request, if any, that may now print any text outside a block.
+    pub(super) fn late_printer(&mut self) -> Option<&mut Waiter<T>> {
+        self.owner().filter(|waiter| waiter.late_habits().has(Habits::PRINTS_LATE))
     }
 
     /// The request that the latest block belongs to.
@@ -171,11 +173,9 @@ impl<T> Router<T> {
         if let Some(Border::End { guard, .. }) = Border::parse(line) {
             self.certain &= !self.closed.contains(&guard);
         }
-        match self.late_waiter() {
-            Some(waiter) if !line.starts_with(b"%") || waiter.request.mentions(&["run"]) => {
-                waiter.push_late(line, false);
-            }
-            _ => self.notify(Notification::Unknown { line: line.to_vec() }, on),
+        let after_hook = self.owner().is_none();
+        if !self.waiter().is_some_and(|waiter| waiter.claim_late(line, after_hook)) {
+            self.notify(Notification::Unknown { line: line.to_vec() }, on);
         }
     }
 

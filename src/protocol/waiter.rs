@@ -1,16 +1,20 @@
 //! One request's reply, while it is gathered.
 
-use std::io;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::complaint::{is_complaint, is_config_error};
+use super::habits::{Habits, Outline};
 use super::{Framing, MAX_REPLY, Notification, Position, Reply, Request};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) struct Waiter<T> {
     token: T,
     pub(super) request: Request,
+    /// Few replies hold anything that calls for it.
+    outline: OnceCell<Box<Outline>>,
     reply: Reply,
     /// Where the first complaint stands in the reply.
     complaint: Option<Range<usize>>,
@@ -19,7 +23,8 @@ pub(super) struct Waiter<T> {
 
 impl<T> Waiter<T> {
     pub(super) fn new(token: T, request: Request) -> Self {
-        Self { token, request, reply: Reply::default(), complaint: None, too_large: false }
+        let (outline, reply) = Default::default();
+        Self { token, request, outline, reply, complaint: None, too_large: false }
     }
 
     pub(super) fn into_token(self) -> T {
@@ -59,8 +64,28 @@ impl<T> Waiter<T> {
         notifications
     }
 
+    /// What the command of the latest block may yet do.
+    pub(super) fn late_habits(&self) -> Habits {
+        match (self.request.framing, self.blocks().checked_sub(1)) {
+            (Framing::Counted(_), _) | (_, None) => Habits::default(),
+            (_, Some(latest)) => self.outline().possible(latest),
+        }
+    }
+
+    /// Takes a line that came outside a block, if it can be this request's.
+    pub(super) fn claim_late(&mut self, line: &[u8], after_hook: bool) -> bool {
+        let habits = self.late_habits();
+        // `source-file` reports syntax errors last, when its commands and their hooks have run.
+        let failed = is_complaint(line, habits) && (!after_hook || is_config_error(line));
+        let claimed = failed || !after_hook && habits.has(Habits::PRINTS_LATE);
+        if claimed {
+            self.push_late(line, failed);
+        }
+        claimed
+    }
+
     /// Adds a line that came after the latest block.
-    pub(super) fn push_late(&mut self, line: &[u8], is_complaint: bool) {
+    pub(super) fn push_late(&mut self, line: &[u8], failed: bool) {
         let start = self.reply.bytes.len();
         self.push_body(line);
         self.push_body(b"\n");
@@ -68,13 +93,17 @@ impl<T> Waiter<T> {
         if let Some(block_end) = self.reply.ends.last_mut() {
             *block_end = end;
         }
-        if is_complaint || self.reports_failure(line) {
+        if failed {
             self.complaint.get_or_insert(start..end);
         }
     }
 
-    /// The outcome. Unless the stream was `certain`, the blocks may not be this request's.
-    pub(super) fn resolve(self, certain: bool) -> (T, Result<Reply>) {
+    /// The outcome. Unless the stream was `certain`, the blocks may not be this request's. A reply
+    /// with no block stands at `now`.
+    pub(super) fn resolve(mut self, certain: bool, now: Position) -> (T, Result<Reply>) {
+        if self.blocks() == 0 {
+            self.reply.position = now;
+        }
         let error = if !certain {
             Error::protocol("text that imitates control mode made tmux's reply ambiguous")
         } else if self.too_large {
@@ -96,52 +125,22 @@ impl<T> Waiter<T> {
         if !block.starts_with(b"%pause") && !block.starts_with(b"%continue") {
             return None;
         }
-        let asked_for = |line| {
-            let notification = Notification::parse(line)?;
-            let argument = match notification {
-                Notification::Paused { pane } => format!("{pane}:pause"),
-                Notification::Continued { pane } => format!("{pane}:continue"),
-                _ => return None,
-            };
-            // A pane that is captured on the same line can show these words too.
-            let before = self.request.line.find(argument).map(|at| &self.request.line[..at]);
-            let its_turn =
-                before.is_some_and(|text| text.find_iter(" ; ").count() == self.blocks());
-            let asked = before.is_some() || self.request.mentions(&["refresh"]);
-            (its_turn || asked && !self.request.mentions(&["cap"])).then_some(notification)
+        let flow_change = |line| match Notification::parse(line)? {
+            change @ (Notification::Paused { .. } | Notification::Continued { .. }) => Some(change),
+            _ => None,
         };
-        block.lines().map(asked_for).collect()
+        let asked = self.outline().notifies(self.blocks(), Habits::PAUSES);
+        asked.then(|| block.lines().map(flow_change).collect())?
     }
 
     /// Reads the block of a `display-message` that was shown to this client and not printed.
     fn message(&self, block: &[u8]) -> Option<Vec<Notification>> {
-        let text = block.strip_prefix(b"%message ")?.strip_suffix(b"\n")?.to_str_lossy().into();
-        let prints = self.request.mentions(&["-p", "-lp", "cap", "show", "list"]);
-        (self.request.mentions(&["display"]) && !prints)
-            .then(|| vec![Notification::Message { text }])
+        let text = block.strip_prefix(b"%message ")?.strip_suffix(b"\n")?;
+        let asked = self.outline().notifies(self.blocks(), Habits::MESSAGES);
+        asked.then(|| vec![Notification::Message { text: text.to_str_lossy().into() }])
     }
 
-    /// Some commands report `%end` and fail afterwards, in a line of plain text.
-    fn reports_failure(&self, line: &[u8]) -> bool {
-        let before_number = line.trim_end_with(|c| c.is_ascii_digit());
-        if before_number.ends_with(b"' returned ")
-            || before_number.ends_with(b"' terminated by signal ")
-        {
-            return true;
-        }
-        // `run-shell` alone prints late when all is well. An alias hides the command's name, so
-        // then the wording must tell.
-        !self.request.mentions(&["run"])
-            && (self.request.mentions(&["if", "source", "load", "save"]) || names_a_fault(line))
+    fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Box::new(Outline::new(&self.request.line)))
     }
-}
-
-/// Whether a line holds `FILE:LINE: ` or the system's text for a file error.
-fn names_a_fault(line: &[u8]) -> bool {
-    let is_place = |text: &[u8]| text.trim_end_with(|c| c.is_ascii_digit()).ends_with(b":");
-    let is_os_error = |code| {
-        let text = io::Error::from_raw_os_error(code).to_string();
-        line.split_str(": ").any(|part| text.split(" (").next() == part.to_str().ok())
-    };
-    line.split_once_str(": ").is_some_and(|(start, _)| is_place(start) || (1..=40).any(is_os_error))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_lite::future::block_on;
 use rustix::process::{Signal, kill_process, test_kill_process};
-use tmux_control::{Client, Command, ErrorKind, Event, TestServer};
+use tmux_control::{Client, Command, ErrorKind, Event, Notification, TestServer};
 
 use crate::support::*;
 
@@ -94,6 +94,36 @@ fn dropping_finishes_what_was_sent_and_leaves_the_session() {
         assert!(
             matches!(events.iter().last(), Some(Event::Closed { reason, .. }) if reason == "the client was dropped")
         );
+    });
+}
+
+#[test]
+fn dropping_finishes_a_command_that_makes_tmux_wait_and_those_behind_it() {
+    on_each_transport(|tmux, client| {
+        client.send(Command::script("if 'sleep 0.05' 'set -ga @done a'"));
+        client.send(Command::script("set -ga @done b"));
+        drop(client);
+        assert_eq!(ask(tmux.client(), "display -p '#{@done}'"), "ab");
+    });
+}
+
+#[test]
+fn events_that_wait_behind_a_blocked_hook_arrive_when_the_server_dies() {
+    on_each_transport(|tmux, client| {
+        let (server, events) = (process(&client, "#{pid}"), client.events().unwrap());
+        ask(&client, "set-hook -g after-rename-session 'wait-for -S hooked ; wait-for never'");
+        let blocked = client.send(Command::script("rename-session new"));
+        ask(tmux.client(), "wait-for hooked");
+        // After two more turns of its loop, tmux has written all that it had.
+        (0..2).for_each(|_| drop(ask(tmux.client(), "has-session")));
+        kill_process(server, Signal::KILL).unwrap();
+        assert_eq!(blocked.wait().unwrap_err().to_string(), "server exited unexpectedly");
+        next_event(&events, |event| match event {
+            Event::Notification { notification: Notification::SessionRenamed { .. }, .. } => {
+                Some(())
+            }
+            _ => None,
+        });
     });
 }
 

@@ -178,3 +178,18 @@ fn a_tmux_of_the_wrong_version_is_named() {
         "client is version 3.6a but the server is 3.3a",
     );
 }
+
+#[test]
+fn a_login_that_hangs_does_not_stop_the_calls_of_an_open_client() {
+    let tmux = TestServer::start().unwrap();
+    // The first login works. The second says that it has begun, and hangs until it is let go.
+    let script = r#"mkdir "$0" 2>/dev/null || "$1" -S "$4" wait -S begun \; wait go; exec "$@""#;
+    let mark = tmux.socket().with_file_name("logged-in");
+    let launcher = tmux_control::Launcher::prefix("sh").args(["-c", script]).args([mark]);
+    let builder = tmux.builder().launcher(launcher).program(tmux_program());
+    let open = builder.attach("test").unwrap();
+    let second = std::thread::spawn(move || builder.timeout(Duration::MAX).attach("test"));
+    ask(tmux.client(), "wait-for begun");
+    assert_eq!(ask(&open, "wait-for -S go ; display -p answered"), "answered");
+    second.join().unwrap().unwrap();
+}

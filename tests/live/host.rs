@@ -103,7 +103,7 @@ fn the_reader_thread_takes_none_of_the_hosts_signals() {
     on_each_transport(|_, client| {
         let (report, masks) = std::sync::mpsc::channel();
         let _listener =
-            client.on_output(move |_, _| drop(report.send(SigSet::thread_get_mask()))).unwrap();
+            client.on_output(move |_, _| _ = report.send(SigSet::thread_get_mask())).unwrap();
         run_in_window(&client, "echo hi");
         let mask = masks.recv_timeout(PATIENCE).unwrap().unwrap();
         for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGWINCH, Signal::SIGCHLD] {
@@ -178,4 +178,22 @@ fn a_killed_host_leaves_no_client_behind_and_the_server_lives() {
         });
         assert_eq!(ask(tmux.client(), "list-clients -F x"), "x");
     }
+}
+
+/// A reply that nobody reads keeps a client alive just as output does.
+#[test]
+fn a_host_that_exits_in_mid_call_leaves_no_client_behind() {
+    let Some(mut child) = own_process() else {
+        let builder = Client::builder().socket(env::var("SOCKET").unwrap());
+        let client = builder.transport(Transport::Pipes).attach("test").unwrap();
+        client.send(Command::script(["list-keys"; 100].join(" ; ")));
+        std::process::exit(0);
+    };
+    let tmux = TestServer::start().unwrap();
+    let events = tmux.client().events().unwrap();
+    assert!(child.env("SOCKET", tmux.socket()).stdout(Stdio::null()).status().unwrap().success());
+    next_event(&events, |event| match event {
+        Event::Notification { notification: Notification::ClientDetached { .. }, .. } => Some(()),
+        _ => None,
+    });
 }

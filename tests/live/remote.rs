@@ -127,3 +127,16 @@ fn a_callers_stream_works_and_is_handed_back_afterwards() {
     assert_eq!(rest, "prompt$ ");
     assert!(shell.wait().unwrap().success());
 }
+
+/// A real link cannot be made to die at a chosen byte.
+#[test]
+fn a_link_that_goes_silent_in_the_middle_of_a_reply_is_noticed() {
+    let tmux = TestServer::start().unwrap();
+    let script = r#""$@" | while IFS= read -r line; do
+        printf '%s\n' "$line"; [ "$line" != cut ] || exec cat 3>&1 >/dev/null; done"#;
+    let builder = tmux.builder().launcher(Launcher::prefix("sh").args(["-c", script, "sh"]));
+    let client =
+        builder.program(tmux_program()).keepalive(Duration::from_secs(2)).attach("test").unwrap();
+    let error = client.call(Command::script("display -p cut")).unwrap_err();
+    assert_eq!(error.to_string(), "the link to tmux was silent for 2s");
+}

@@ -189,9 +189,9 @@ fn a_late_reply_does_not_reach_the_next_caller() {
 fn output_flows_while_a_command_blocks() {
     on_each_transport(|tmux, client| {
         let events = client.events().unwrap();
-        let waiting = client.send(Command::script("wait-for ch"));
+        let waiting = client.send(Command::script("wait-for capture"));
         output_until(&events, run_in_window(tmux.client(), "echo flowing"), b"flowing");
-        ask(tmux.client(), "wait-for -S ch");
+        ask(tmux.client(), "wait-for -S capture");
         assert_eq!(waiting.wait().unwrap().bytes(), b"");
     });
 }
@@ -297,5 +297,6 @@ fn a_position_tells_which_events_came_before_a_reply() {
         });
         assert_eq!(reply.position(), position);
         assert!(early < position && position <= late);
+        assert!(late < client.call(Command::script("# no block")).unwrap().position());
     });
 }

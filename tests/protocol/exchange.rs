@@ -126,6 +126,17 @@ fn the_bytes_after_control_mode_are_handed_back() {
 }
 
 #[test]
+fn control_mode_can_end_while_a_hook_holds_up_a_reply() {
+    let (mut exchange, mut seen) = (Exchange::new(), Vec::new());
+    exchange.send("it", Request::new("list-panes").unwrap());
+    exchange.transmit();
+    let stream = b"%begin 1 2 1\r\n%end 1 2 1\r\n%output %1 last\r\n%exit\r\n\x1b\\$ ";
+    let after = exchange.feed(stream, |incoming| seen.push(describe(incoming))).unwrap();
+    assert_eq!(after, Some(&b"$ "[..]));
+    assert_eq!(seen, ["%1 last", "Exit()", "it fails: Disconnected"]);
+}
+
+#[test]
 fn closing_says_which_requests_may_have_run() {
     let (mut exchange, mut fates) = (Exchange::new(), Vec::new());
     exchange.send("sent", Request::new("a").unwrap());
