@@ -4,3 +4,4 @@ mod durability;
 mod format;
 mod messages;
 mod user;
+mod windows;

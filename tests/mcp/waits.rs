@@ -1,0 +1,145 @@
+//! The tools that wait.
+
+use serde_json::{Value, json};
+
+use crate::agent::{Agent, PATIENCE, assert_has, text};
+
+fn run(agent: &Agent, command: &str) -> Value {
+    agent.ok(
+        "run_shell_command",
+        json!({"pane": "%0", "command": command, "suppress_history": true}),
+    )
+}
+
+fn enter(agent: &Agent, line: &str) {
+    agent.ok("send_keys", json!({"pane": "%0", "text": line, "enter": true}));
+}
+
+#[test]
+fn a_run_gives_the_status_and_the_newest_output() {
+    let agent = Agent::at_work();
+    assert_eq!(
+        run(&agent, "cd /usr; echo out; echo err >&2; (exit 3)"),
+        json!({"pane": "%0", "outcome": "completed", "exit_status": 3, "output": "out\nerr\n",
+               "dropped": 0, "bytes": 10, "truncated": false})
+    );
+    assert_eq!(run(&agent, "pwd")["output"], "/usr\n");
+
+    let long = run(&agent, "seq -f %07g 20000");
+    assert_has(&long, json!({"truncated": true, "dropped": 20000 - 8192, "bytes": 20000 * 9}));
+    assert!(text(&long["output"]).ends_with("\n0020000\n"));
+    assert_has(&run(&agent, "exit 4"), json!({"outcome": "pane_closed", "exit_status": 4}));
+}
+
+#[test]
+fn a_run_that_passes_its_deadline_goes_on() {
+    let agent = Agent::at_work();
+    let arguments =
+        json!({"pane": "%0", "command": "echo begun; head -n 1; echo ended", "seconds": 3});
+    let ran = agent.ok("run_shell_command", arguments);
+    assert_has(&ran, json!({"outcome": "deadline", "exit_status": null, "output": "begun\n"}));
+
+    let busy = agent.fails(
+        "run_shell_command",
+        json!({"pane": "%0", "command": "true"}),
+        "pane_unavailable",
+    );
+    assert_has(&busy, json!({"retry_safe": true, "partial_effect": false}));
+    enter(&agent, "go");
+    assert_eq!(
+        agent.ok("wait_for_text", json!({"pane": "%0", "patterns": ["ended"]}))["outcome"],
+        "matched"
+    );
+}
+
+#[test]
+fn a_wait_sees_an_answer_that_came_before_it_began_but_only_once() {
+    let agent = Agent::at_work();
+    enter(&agent, "echo Answer $((6 * 7))");
+    agent.pane("%0").wait_for("Answer 42", PATIENCE).unwrap();
+    let wait =
+        json!({"pane": "%0", "patterns": ["never", r"answer \d+"], "regex": true, "seconds": 1});
+    let found = agent.ok("wait_for_text", wait.clone());
+    assert_has(
+        &found,
+        json!({"outcome": "matched", "matched_index": 1, "matched_pattern": r"answer \d+"}),
+    );
+    assert!(text(&found["text"]).contains("Answer 42"));
+    assert_has(
+        &agent.ok("wait_for_text", wait),
+        json!({"outcome": "deadline", "matched_index": null}),
+    );
+}
+
+#[test]
+fn the_echo_of_input_is_no_match_and_a_stop_ends_the_wait() {
+    let agent = Agent::at_work();
+    enter(&agent, "false && echo built || echo failed");
+    let found =
+        agent.ok("wait_for_text", json!({"pane": "%0", "patterns": ["built"], "stop": ["failed"]}));
+    assert_has(
+        &found,
+        json!({"outcome": "stopped", "matched_index": 0, "matched_pattern": "failed"}),
+    );
+}
+
+#[test]
+fn a_wait_reports_progress_holds_up_nothing_and_ends_with_its_pane() {
+    let agent = Agent::at_work();
+    agent.ok("split_window", json!({"pane": "%0"}));
+    let wait = agent
+        .begin("wait_for_text", json!({"pane": "%1", "patterns": ["never"], "seconds": u64::MAX}));
+    let [first, second] = [(); 2].map(|()| agent.progress.recv_timeout(PATIENCE).unwrap());
+    assert!(first < second);
+    assert_eq!(agent.shell("%0", "echo meanwhile"), "meanwhile\n");
+    agent.ok("kill_pane", json!({"pane": "%1"}));
+    assert_eq!(agent.finish(wait).unwrap()["outcome"], "pane_closed");
+}
+
+#[test]
+fn a_cancelled_run_gives_up_its_turn_at_the_pane() {
+    let agent = Agent::at_work();
+    let endless = agent.begin(
+        "run_shell_command",
+        json!({"pane": "%0", "command": "echo be''gun; cat", "seconds": 600}),
+    );
+    agent.pane("%0").wait_for("begun", PATIENCE).unwrap();
+    agent.block_on(endless.cancel(None)).unwrap();
+    // With the first run still waiting, this one would queue behind it until its own deadline.
+    agent.fails("run_shell_command", json!({"pane": "%0", "command": "true"}), "pane_unavailable");
+}
+
+#[test]
+fn a_channel_is_waited_for_and_signalled() {
+    let agent = Agent::at_work();
+    let waited = agent.ok("wait_for_channel", json!({"channel": "quiet", "seconds": 1}));
+    assert_eq!(waited, json!({"channel": "quiet", "outcome": "deadline"}));
+
+    let wait = agent.begin("wait_for_channel", json!({"channel": "a b;", "seconds": 600}));
+    agent.ok("signal_channel", json!({"channel": "a b;"}));
+    assert_eq!(agent.finish(wait).unwrap()["outcome"], "signalled");
+}
+
+#[test]
+fn a_cancelled_wait_does_not_use_up_the_signal() {
+    let agent = Agent::at_work();
+    agent.progress.try_iter().for_each(drop);
+    let wait = agent.begin("wait_for_channel", json!({"channel": "done", "seconds": 600}));
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    agent.block_on(wait.cancel(None)).unwrap();
+    agent.shell("%0", "true");
+    agent.ok("signal_channel", json!({"channel": "done"}));
+    assert_eq!(agent.ok("wait_for_channel", json!({"channel": "done"}))["outcome"], "signalled");
+}
+
+#[test]
+fn the_program_ends_with_its_client_even_in_mid_wait() {
+    let mut agent = Agent::at_work();
+    agent.progress.try_iter().for_each(drop);
+    let _text =
+        agent.begin("wait_for_text", json!({"pane": "%0", "patterns": ["never"], "seconds": 600}));
+    let _signal = agent.begin("wait_for_channel", json!({"channel": "never", "seconds": 600}));
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    assert!(agent.leave().success());
+    assert_eq!(agent.tmux().clients().unwrap().len(), 1);
+}
