@@ -26,6 +26,7 @@ mod trace;
 mod turnstile;
 mod watchdog;
 mod wire;
+mod yielding;
 
 use std::io::{Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -60,6 +61,7 @@ use trace::Trace;
 use turnstile::Turnstile;
 use watchdog::Watchdog;
 use wire::Wire;
+use yielding::Yielding;
 
 /// How the names of mirrors' subscriptions begin. They are no business of a subscriber.
 pub(crate) const MIRROR_SUBSCRIPTION: &str = "tmux-control-mirror-";
@@ -94,6 +96,7 @@ struct Shared {
     timers: Mutex<Timers>,
     session: Mutex<Option<SessionId>>,
     bell: Bell,
+    yielding: Yielding,
     trace: Option<Trace>,
     reader: OnceLock<ThreadId>,
     /// What was read past the end of control mode.
@@ -259,6 +262,7 @@ impl Shared {
             timers: Mutex::default(),
             session: Mutex::default(),
             bell: Bell::new()?,
+            yielding: Yielding::default(),
             trace,
             reader: OnceLock::new(),
             after_end: OnceLock::new(),

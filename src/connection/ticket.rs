@@ -10,9 +10,6 @@ use super::{Shared, Timer};
 use crate::protocol::Reply;
 use crate::{Error, ErrorKind, Result};
 
-/// How long a caller yields before it sleeps. Waking a thread costs more than a quick reply does.
-const YIELD_FOR: Duration = Duration::from_micros(100);
-
 const QUEUED: u8 = 0;
 const SENT: u8 = 1;
 const WITHDRAWN: u8 = 2;
@@ -102,14 +99,11 @@ impl Ticket {
 
     pub(crate) fn wait(self) -> Result<Replies> {
         let is_full = || self.slot.full.load(Ordering::Acquire);
-        if !is_full() {
-            if let Some(shared) = self.shared.upgrade() {
-                shared.ensure_may_block().map_err(|error| error.with_may_have_run(true))?;
-            }
-            let start = Instant::now();
-            while !is_full() && start.elapsed() < YIELD_FOR {
-                std::thread::yield_now();
-            }
+        if !is_full()
+            && let Some(shared) = self.shared.upgrade()
+        {
+            shared.ensure_may_block().map_err(|error| error.with_may_have_run(true))?;
+            shared.yielding.until(is_full);
         }
         if is_full()
             && let Poll::Ready(replies) = self.slot.poll(Waker::noop())
