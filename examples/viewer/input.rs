@@ -27,7 +27,7 @@ impl Viewer {
         let Some(pane) = self.expected_focus.map(|(pane, _)| pane).or(shown) else { return };
         let outcome = match event {
             Event::Key(key) => self.key(key, pane),
-            Event::Paste(text) => Ok(self.type_into(pane, Paste::new(pane, text))),
+            Event::Paste(text) => return self.type_into(pane, Paste::new(pane, text)),
             Event::Mouse(mouse) => self.mouse(mouse, area),
             _ => Ok(()),
         };
