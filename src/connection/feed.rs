@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
@@ -16,23 +17,46 @@ use super::thread::lock;
 /// `iter`, and works in `select!`.
 pub struct Feed<T> {
     receiver: Receiver<T>,
-    wakers: Arc<Mutex<Vec<Waker>>>,
+    wakers: Arc<Wakers>,
+}
+
+/// Each waiting task, with the future that it waits through, or 0 for `poll_recv`.
+type Wakers = Mutex<Vec<(u64, Waker)>>;
+
+/// Forgets a future's waker when the future is dropped. On a quiet feed they would pile up.
+struct Waiting<'a>(u64, &'a Wakers);
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        // A waker can own a task, so it is dropped after the lock is.
+        let own: Vec<_> = lock(self.1).extract_if(.., |(future, _)| *future == self.0).collect();
+        drop(own);
+    }
 }
 
 impl<T> Feed<T> {
     /// Waits for the next item, on any async runtime. Dropping the future loses nothing.
     pub async fn recv_async(&self) -> Result<T, RecvError> {
-        std::future::poll_fn(|context| self.poll_recv(context)).await
+        static FUTURES: AtomicU64 = AtomicU64::new(1);
+        let waiting = Waiting(FUTURES.fetch_add(1, Ordering::Relaxed), &self.wakers);
+        std::future::poll_fn(|context| self.poll_for(waiting.0, context)).await
     }
 
     /// The next item, for writing a `Stream`.
     pub fn poll_recv(&self, context: &mut Context<'_>) -> Poll<Result<T, RecvError>> {
+        self.poll_for(0, context)
+    }
+
+    fn poll_for(&self, future: u64, context: &mut Context<'_>) -> Poll<Result<T, RecvError>> {
         // Held across the look, so that a send cannot slip in before the waker does.
         let mut wakers = lock(&self.wakers);
         match self.receiver.try_recv() {
             Err(TryRecvError::Empty) => {
-                if !wakers.iter().any(|waker| waker.will_wake(context.waker())) {
-                    wakers.push(context.waker().clone());
+                if !wakers
+                    .iter()
+                    .any(|(of, waker)| *of == future && waker.will_wake(context.waker()))
+                {
+                    wakers.push((future, context.waker().clone()));
                 }
                 Poll::Pending
             }
@@ -83,7 +107,7 @@ pub(crate) struct Sender<T> {
     backlog: usize,
 }
 
-struct WakeOnDrop(Arc<Mutex<Vec<Waker>>>);
+struct WakeOnDrop(Arc<Wakers>);
 
 pub(crate) fn channel<T>() -> (Sender<T>, Feed<T>) {
     let (sender, receiver) = crossbeam_channel::unbounded();
@@ -117,12 +141,43 @@ impl<T> Sender<T> {
 impl WakeOnDrop {
     fn wake(&self) {
         let wakers = std::mem::take(&mut *lock(&self.0));
-        wakers.into_iter().for_each(Waker::wake);
+        wakers.into_iter().for_each(|(_, waker)| waker.wake());
     }
 }
 
 impl Drop for WakeOnDrop {
     fn drop(&mut self) {
         self.wake();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::task::Wake;
+
+    use super::*;
+
+    #[derive(Default)]
+    struct Task(AtomicU64);
+
+    impl Wake for Task {
+        fn wake(self: Arc<Self>) {
+            self.0.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    #[test]
+    fn a_dropped_future_lets_go_of_its_task_and_leaves_the_tasks_other_futures_waiting() {
+        let ((mut sender, feed), task) = (channel(), Arc::<Task>::default());
+        let waker = Waker::from(task.clone());
+        let mut futures = [Box::pin(feed.recv_async()), Box::pin(feed.recv_async())];
+        for future in &mut futures {
+            assert!(future.as_mut().poll(&mut Context::from_waker(&waker)).is_pending());
+        }
+        let [dropped, _kept] = futures;
+        drop((dropped, waker));
+        assert_eq!(Arc::strong_count(&task), 2);
+        sender.send((), 0);
+        assert_eq!(task.0.load(Ordering::Relaxed), 1);
     }
 }

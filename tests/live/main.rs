@@ -10,6 +10,7 @@ mod events;
 mod faults;
 mod harness;
 mod host;
+mod large;
 mod late;
 mod mirror;
 mod policy;
