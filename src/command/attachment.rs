@@ -180,8 +180,12 @@ impl Unsubscribe {
         Self(Text::new(name))
     }
 
-    fn lines(&self, _: Version) -> Result<Step> {
-        Ok(refresh().subscription(subscription_name(&self.0)?.to_vec()))
+    /// For a client that has never subscribed, tmux stops a timer that it has not set up, and
+    /// crashes. So the subscription is made first, to a pane that will never exist.
+    fn lines(&self, _: Version) -> Result<Line> {
+        let name = subscription_name(&self.0)?;
+        let make = [name, format!(":%{}:", i32::MAX).as_bytes()].concat();
+        Ok([make, name.to_vec()].map(|value| refresh().subscription(value)).into())
     }
 }
 

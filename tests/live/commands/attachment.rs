@@ -17,6 +17,13 @@ fn next_value(bench: &Bench) -> (String, String) {
 }
 
 #[test]
+fn ending_a_subscription_before_any_was_made_leaves_the_server_alive() {
+    let tmux = tmux_control::TestServer::start().unwrap();
+    tmux.client().call(Unsubscribe::named("never")).unwrap();
+    assert_eq!(tmux.client().sessions().unwrap().len(), 1);
+}
+
+#[test]
 fn a_subscription_reports_changes_until_it_ends() {
     let bench = Bench::new();
     let pane = bench.pane();
