@@ -73,6 +73,22 @@ impl Version {
         (Self::new(3, 4)..Self::new(3, 5)).contains(&self)
     }
 
+    /// Whether `#{window_linked}` counts a window's links. Before, it counted references, which a
+    /// pending notification adds to, and left out a session's group.
+    pub(crate) fn counts_links(self) -> bool {
+        self >= Self::new(3, 6)
+    }
+
+    /// Whether a session's name can be empty.
+    pub(crate) fn allows_nameless_sessions(self) -> bool {
+        !(Self::new(3, 3)..Self::new(3, 7)).contains(&self)
+    }
+
+    /// Whether a format that takes over 100 ms expands to nothing.
+    pub(crate) fn abandons_slow_formats(self) -> bool {
+        self >= Self::new(3, 7)
+    }
+
     /// Whether output gains a backslash before what looks like a variable.
     pub(crate) fn escapes_dollars(self) -> bool {
         (Self::new(3, 4)..Self::new(3, 5)).contains(&self)

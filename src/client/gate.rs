@@ -104,7 +104,7 @@ impl Client {
         }
         let mut plan = operation.plan(self.version())?;
         if let Some(authority) = authority {
-            authority.guard(O::SPEC, &mut plan).map_err(refused)?;
+            authority.guard(O::SPEC, &mut plan, self.version()).map_err(refused)?;
         }
         plan.check_place(self.link.launched && !self.link.builder.launch.is_remote())?;
         Ok(plan)

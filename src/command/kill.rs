@@ -38,6 +38,11 @@ pub(crate) fn ends_a_session(slot: Slot, spared: Option<SessionId>) -> String {
     ends
 }
 
+/// A format that gives the id of each window of every other session, each followed by a space.
+pub(crate) fn windows_outside(session: SessionId) -> String {
+    format!("#{{S:#{{?#{{==:#{{session_id}},{session}}},,#{{W:#{{window_id}} }}}}}}")
+}
+
 fn kill(name: &'static str, target: impl Into<Target>) -> Result<Plan> {
     let slot = Slot::new(target, Access::Destroy);
     Ok(removing(slot, None, Step::new(name).target(slot)))
@@ -52,8 +57,10 @@ impl KillSession {
     fn lines(&self, version: Version) -> Result<Plan> {
         let mut plan = kill("kill-session", self.0)?;
         if version.crashes_on_zoomed_end() {
-            // With no flag, `resize-pane` only unzooms.
-            let unzoom = "#{W:resize-pan -t #{pane_id} ; }has-sessio";
+            // With no flag, `resize-pane` only unzooms. A window that lives on is left alone.
+            let lives_on = format!("#{{m:*#{{window_id}} *,{}}}", windows_outside(self.0));
+            let unzoom = format!("#{{?{lives_on},,resize-pan -t #{{pane_id}} ; }}");
+            let unzoom = format!("#{{W:#{{?window_zoomed_flag,{unzoom},}}}}has-sessio");
             let step = Step::on("run-shell", self.0, Access::Destroy).flag("-C");
             plan.lines[0].steps.push(step.data(unzoom).unruly());
         }

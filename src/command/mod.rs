@@ -83,7 +83,7 @@ pub use workspace::{Ensured, Workspace};
 
 pub(crate) use caller::Whereabouts;
 pub(crate) use input::PasteLines;
-pub(crate) use kill::ends_a_session;
+pub(crate) use kill::{ends_a_session, windows_outside};
 pub(crate) use operation::Answer;
 pub(crate) use plan::{Line, Plan};
 pub(crate) use program::check_size;

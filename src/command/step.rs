@@ -81,7 +81,7 @@ impl Step {
     }
 
     /// Cancels the rest of the line with `Refused`, unless the format `condition` is true. So it
-    /// also refuses when tmux gives up on the format, as 3.7 does after 100 ms.
+    /// also refuses when tmux gives up on the format.
     pub(crate) fn refuse_unless(target: Option<Slot>, condition: &str, rule: &str) -> Self {
         Self::test(target).data(condition).arg("").arg(format!("'!Refused {rule}'"))
     }

@@ -1,34 +1,41 @@
 //! The questions that guards and filters ask tmux.
 
-use crate::{SessionId, Target};
+use crate::command::windows_outside;
+use crate::{PaneId, SessionId, Target, Version};
 
-/// False in a session that shares its windows with a group.
-pub(super) const UNGROUPED: &str = "#{?#{>:#{session_group_size},1},0,1}";
+/// True in a session that shares its windows with a group.
+pub(super) const GROUPED: &str = "#{>:#{session_group_size},1}";
 
-pub(super) fn window_holds(target: Target) -> String {
-    match target {
-        Target::Pane(id) => format!("#{{P:#{{?#{{==:#{{pane_id}},{id}}},1,}}}}"),
-        id => format!("#{{?#{{==:#{{window_id}},{id}}},1,}}"),
-    }
+pub(super) fn window_holds(pane: PaneId) -> String {
+    format!("#{{P:#{{?#{{==:#{{pane_id}},{pane}}},1,}}}}")
 }
 
-pub(super) fn session_holds(target: Target) -> String {
-    format!("#{{W:{}}}", window_holds(target))
+pub(super) fn session_holds(pane: PaneId) -> String {
+    format!("#{{W:{}}}", window_holds(pane))
 }
 
-/// False if `session` holds the target and another session does too.
+/// True if `session` holds the target, in a window that has a further link.
 ///
-/// Up to 3.5a tmux counts a pending notification as a link. So its count can show that a window is
-/// not shared, but only a search can show that it is.
-pub(super) fn unshared(target: Target, session: SessionId) -> String {
-    let holders =
-        format!("#{{S:#{{?{},#{{==:#{{session_id}},{session}}},}}}}", session_holds(target));
-    let search = format!("#{{?#{{m/r:01|10,{holders}}},0,1}}");
-    format!("#{{?#{{==:#{{window_linked}}#{{window_linked_sessions}},01}},1,{search}}}")
+/// It stands before nearly every change and tmux pays for each byte, so it uses the short names
+/// `#D` and `#S` for the pane's id and the session's name.
+pub(super) fn shared(target: Target, session: SessionId, version: Version) -> String {
+    let linked = if version.counts_links() {
+        "window_linked"
+    } else if version.allows_nameless_sessions() {
+        // The list does not show a session with no name.
+        "#{!=:#{window_linked_sessions_list}#{N/s:},#S0}"
+    } else {
+        "#{!=:#{window_linked_sessions_list},#S}"
+    };
+    // For a target that is not in the session, tmux expands this for some other window.
+    let held = match target {
+        Target::Pane(id) => format!("#{{m:{session} *{id} *,#{{session_id}} #{{P:#D }}}}"),
+        id => format!("#{{==:#{{session_id}}#{{window_id}},{session}{id}}}"),
+    };
+    format!("#{{?{linked},{held},}}")
 }
 
-/// False if another session holds any window of `session`, in which it must be expanded.
-pub(super) fn shares_no_window(session: SessionId) -> String {
-    let others = format!("#{{S:#{{?#{{==:#{{session_id}},{session}}},,#{{W:#{{window_id}} }}}}}}");
-    format!("#{{?#{{m/r:#{{W:#{{window_id}} |}}none,{others}}},0,1}}")
+/// True if another session holds any window of `session`, in which it must be expanded.
+pub(super) fn shares_a_window(session: SessionId) -> String {
+    format!("#{{m/r:#{{W:#{{window_id}} |}}none,{}}}", windows_outside(session))
 }

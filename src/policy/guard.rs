@@ -6,10 +6,10 @@
 
 use std::mem;
 
-use super::formats::{UNGROUPED, session_holds, shares_no_window, unshared, window_holds};
+use super::formats::{GROUPED, session_holds, shared, shares_a_window, window_holds};
 use super::{Authority, Bounds, Rule, rule_against_reach};
 use crate::command::{Access, Line, Plan, Reach, Slot, Spec, Step, catalogue, ends_a_session};
-use crate::{Error, ErrorKind, SessionId, Target, Toolset};
+use crate::{Error, ErrorKind, SessionId, Target, Toolset, Version};
 
 /// The rules that only tmux can apply.
 const ASSERTED: [Rule; 4] =
@@ -49,7 +49,7 @@ const ALWAYS_USED: [&str; 5] =
 
 impl Authority {
     /// Judges a plan by its arguments, and adds what must be judged inside tmux.
-    pub(crate) fn guard(&self, spec: &Spec, plan: &mut Plan) -> Result<(), Rule> {
+    pub(crate) fn guard(&self, spec: &Spec, plan: &mut Plan, version: Version) -> Result<(), Rule> {
         let reach = plan.reach.max(spec.reach);
         rule_against_reach(reach, self.bounds.is_bound(), self.bounds.pane.is_some())
             .or(plan.also_needs.filter(|also| !self.toolsets.contains(also)).map(Rule::Toolset))
@@ -62,6 +62,7 @@ impl Authority {
         });
         let mut guard = Guard {
             authority: self,
+            version,
             reach,
             destroys: [Some(spec.toolset()), plan.also_needs].contains(&Some(Toolset::Teardown)),
             destination,
@@ -95,19 +96,20 @@ impl Authority {
     }
 }
 
-/// Something that must be true when a command runs.
+/// A format that must be false when a command runs.
 #[derive(PartialEq)]
 struct Demand {
     at: Option<Slot>,
     format: String,
     rule: Rule,
-    /// The format is true for a target that is not in the session, on which the command then
+    /// The format is false for a target that is not in the session, on which the command then
     /// fails. That saves looking for the target first.
     allows_strays: bool,
 }
 
 struct Guard<'a> {
     authority: &'a Authority,
+    version: Version,
     reach: Reach,
     /// Whether even a change of an option is teardown.
     destroys: bool,
@@ -126,10 +128,7 @@ impl Guard<'_> {
             let acts = !demands.is_empty();
             for demand in demands {
                 if !standing.contains(&demand) {
-                    let partway = if self.acted { PARTWAY } else { "" };
-                    let words = format!("{:?}{partway}", demand.rule);
-                    let assertion = Step::refuse_unless(demand.at, &demand.format, &words);
-                    line.steps.push(assertion.unchecked_if(demand.allows_strays));
+                    line.steps.push(self.assertion(&demand));
                     standing.push(demand);
                 }
             }
@@ -140,6 +139,16 @@ impl Guard<'_> {
             line.steps.push(step);
         }
         Ok(())
+    }
+
+    fn assertion(&self, demand: &Demand) -> Step {
+        let Demand { at, ref format, rule, allows_strays } = *demand;
+        let words = format!("{rule:?}{}", if self.acted { PARTWAY } else { "" });
+        let assertion = match self.version.abandons_slow_formats() {
+            true => Step::refuse_unless(at, &format!("#{{?{format},0,1}}"), &words),
+            false => Step::refuse_if(at, format, ErrorKind::Refused, words),
+        };
+        assertion.unchecked_if(allows_strays)
     }
 
     /// Confines a step and its branches. Their demands are made once, before the step.
@@ -174,11 +183,11 @@ impl Guard<'_> {
                 return Err(Rule::OwnPane);
             }
             ("refresh-client", Some(session)) if self.reach == Reach::Session => {
-                let attached = format!("#{{==:#{{session_id}},{session}}}");
-                demands.push(Demand::new(None, attached, Rule::Outside));
+                let elsewhere = format!("#{{!=:#{{session_id}},{session}}}");
+                demands.push(Demand::new(None, elsewhere, Rule::Outside));
                 // A size counts for each of the session's windows.
                 if step.subscription.is_none() {
-                    demands.push(Demand::new(None, shares_no_window(session), Rule::Shared));
+                    demands.push(Demand::new(None, shares_a_window(session), Rule::Shared));
                 }
             }
             _ => {}
@@ -190,25 +199,27 @@ impl Guard<'_> {
     fn keep_from_others(&self, command: &str, slot: Slot, demands: &mut Vec<Demand>) {
         if slot.access == Access::Take && !self.authority.toolsets.contains(&Toolset::Teardown) {
             let ends = ends_a_session(slot, self.destination);
-            let none_ends = format!("#{{?#{{S:#{{?{ends},1,}}}},0,1}}");
-            demands.push(Demand::new(None, none_ends, Rule::Toolset(Toolset::Teardown)));
+            let any_ends = format!("#{{S:#{{?{ends},1,}}}}");
+            demands.push(Demand::new(None, any_ends, Rule::Toolset(Toolset::Teardown)));
         }
         let Some(session) = self.authority.bounds.session else { return };
         let demand = |format: String| Demand::new(Some(slot), format, Rule::Shared);
         demands.push(match (slot.target, slot.access) {
             (_, Access::Read | Access::Select) => return,
             (Target::Session(_), Access::Change) if command == "new-window" => {
-                demand(UNGROUPED.into())
+                demand(GROUPED.into())
             }
             // A limit on history reaches each of the session's panes.
             (Target::Session(_), Access::Change) if self.destroys => {
-                demand(shares_no_window(session))
+                demand(shares_a_window(session))
             }
             (Target::Session(_), Access::Change | Access::Destroy) => return,
             // This takes away the session's own link, which only a group shares.
-            (Target::Window(_), Access::Take) => demand(UNGROUPED.into()),
-            (Target::Session(_), _) => demand(shares_no_window(session)),
-            (target, _) => Demand { allows_strays: true, ..demand(unshared(target, session)) },
+            (Target::Window(_), Access::Take) => demand(GROUPED.into()),
+            (Target::Session(_), _) => demand(shares_a_window(session)),
+            (target, _) => {
+                Demand { allows_strays: true, ..demand(shared(target, session, self.version)) }
+            }
         });
     }
 
@@ -220,10 +231,10 @@ impl Guard<'_> {
         };
         let holds = match slot.target {
             Target::Pane(pane) => return if pane == own { Err(Rule::OwnPane) } else { Ok(()) },
-            Target::Window(_) => window_holds(own.into()),
-            Target::Session(_) => session_holds(own.into()),
+            Target::Window(_) => window_holds(own),
+            Target::Session(_) => session_holds(own),
         };
-        demands.push(Demand::new(Some(slot), format!("#{{?{holds},0,1}}"), Rule::OwnPane));
+        demands.push(Demand::new(Some(slot), holds, Rule::OwnPane));
         Ok(())
     }
 }
@@ -255,8 +266,8 @@ fn filter_rows(listing: &mut Step, Bounds { session, pane }: Bounds) {
     }
     if let Some(pane) = pane {
         listing.keep_rows(&match listing.name {
-            "list-sessions" => session_holds(pane.into()),
-            "list-windows" => window_holds(pane.into()),
+            "list-sessions" => session_holds(pane),
+            "list-windows" => window_holds(pane),
             _ => format!("#{{==:#{{pane_id}},{pane}}}"),
         });
     }

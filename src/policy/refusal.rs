@@ -23,7 +23,7 @@ pub enum Rule {
     Unbound,
     /// A target is not inside the binding. Whether it exists is not told.
     Outside,
-    /// It would change a window that another session holds too, by a link or as one of a group.
+    /// It would change a window that stands in a second place, by a link or through a session group.
     Shared,
     /// It is input or teardown that may reach the pane that this process runs in.
     OwnPane,
@@ -44,7 +44,7 @@ impl fmt::Display for Rule {
             Self::Global => "a bound client cannot change what is global",
             Self::Unbound => "the policy requires a binding and has none",
             Self::Outside => "its target is outside the binding",
-            Self::Shared => "another session shares the window",
+            Self::Shared => "a link or a session group shares the window",
             Self::OwnPane => "it may reach the pane that this process runs in",
             Self::OtherServer => "the binding was made on another server, or before a restart",
             Self::Alias => "a command-alias on the server replaces one of its commands",

@@ -1,7 +1,7 @@
 //! Windows that the bound session shares with another.
 
 use tmux_control::command::{RenameWindow, SetClientSize, SetHistoryLimit};
-use tmux_control::{Client, Direction, NewWindow, Rule};
+use tmux_control::{Client, Command, Direction, NewWindow, Rule};
 
 use super::{NOWHERE, Place, SECRET, World, rule};
 
@@ -58,14 +58,25 @@ fn a_session_in_a_group_can_change_nothing_that_the_group_shares() {
 }
 
 #[test]
-fn a_window_is_not_taken_for_shared_because_of_a_notification_or_a_second_link_at_home() {
+fn a_window_is_not_taken_for_shared_because_of_a_pending_notification() {
     let world = World::new();
     let (bound, own) = (world.bound(), world.own[0]);
     for pending in bound.batch((0..20).map(|n| RenameWindow::new(own.window, format!("name{n}")))) {
         pending.wait().unwrap();
     }
-    bound.window(own.window).link_to(own.session).unwrap();
-    bound.pane(own.pane).send_text("x").unwrap();
+}
+
+#[test]
+fn a_link_counts_whatever_the_other_session_is_named() {
+    let world = World::new();
+    let (bound, foreign) = (world.bound(), world.foreign[0]);
+    world.tell(format!("linkw -d -s {} -t own:", foreign.window));
+    for name in ["own,own", "0", ""] {
+        // Some versions refuse an empty name.
+        let rename = Command::new("rename").args(["-t", &foreign.session.to_string(), name]);
+        assert!(world.host().call(rename).is_ok() || name.is_empty());
+        assert_eq!(rule(bound.pane(foreign.pane).send_text("x")), Rule::Shared, "{name}");
+    }
 }
 
 #[test]
@@ -78,4 +89,15 @@ fn input_that_is_refused_part_of_the_way_through_says_that_some_was_sent() {
     assert!(error.may_have_run());
     assert_eq!(rule(Err::<(), _>(error)), Rule::Shared);
     assert_eq!(world.tell("lsb -F '#{buffer_name}'"), "copied");
+}
+
+#[test]
+fn killing_the_bound_session_leaves_a_linked_window_as_it_was() {
+    let world = World::new();
+    let (own, foreign) = (world.own[0], world.foreign[0]);
+    world.tell(format!("linkw -d -s {} -t own: ; resizep -Z -t {}", foreign.window, foreign.pane));
+    world.tell(format!("resizep -Z -t {}", own.pane));
+    let before = world.state_of(foreign.session);
+    world.bound().session_by_id(own.session).kill().unwrap();
+    assert_eq!(world.state_of(foreign.session), before);
 }
