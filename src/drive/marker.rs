@@ -34,6 +34,11 @@ impl Markers {
         self.unread.extend_from_slice(bytes);
     }
 
+    /// How many bytes have been fed and not yet passed on.
+    pub(crate) fn unread(&self) -> usize {
+        self.unread.len()
+    }
+
     /// The word of the next marker, if one has arrived. The output before it goes to `output`.
     pub(crate) fn next(&mut self, output: impl FnOnce(&[u8])) -> Option<String> {
         let unread = &self.unread[..];

@@ -179,6 +179,9 @@ fn tune_in(
 ) -> Result<(Client, Arc<Feed>)> {
     let client = home.attached_to(session).map_err(|error| home.disguise(spec, error))?;
     let feed = Feed::open(&client, pane, session)?;
-    let feed = if needs == Needs::Journal { home.journals().keep(pane, feed) } else { feed.into() };
+    // Sharing a journal that exists makes the watch's cursors good for later reads.
+    let kept =
+        needs == Needs::Journal || needs == Needs::Bytes && home.journals().get(pane).is_some();
+    let feed = if kept { home.journals().keep(pane, feed) } else { feed.into() };
     Ok((client, feed))
 }

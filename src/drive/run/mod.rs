@@ -172,7 +172,9 @@ impl Pane {
         let printed = run.printed.map(Printed::finish);
         match outcome {
             Ok((ending, code)) => {
-                Ok(RunOutput { ending, code, printed: printed.unwrap_or_default() })
+                let mut cursor = run.watch.cursor;
+                cursor.offset = cursor.offset.saturating_sub(run.markers.unread() as u64);
+                Ok(RunOutput { ending, code, printed: printed.unwrap_or_default(), cursor })
             }
             Err(unmet) => {
                 let expected =

@@ -1,6 +1,6 @@
 //! What a run gives back.
 
-use crate::drive::Printed;
+use crate::drive::{OutputCursor, Printed};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,7 @@ pub struct RunOutput {
     pub(super) ending: Ending,
     pub(super) code: Option<i32>,
     pub(super) printed: Printed,
+    pub(super) cursor: OutputCursor,
 }
 
 impl RunOutput {
@@ -62,6 +63,12 @@ impl RunOutput {
     /// How many bytes the command printed, counting those that were not kept.
     pub fn total_bytes(&self) -> u64 {
         self.printed.total_bytes()
+    }
+
+    /// Where the command's output ended, for a wait on a job that it left in the background. Call
+    /// [`output_cursor`](crate::Pane::output_cursor) before the run, so that what follows is kept.
+    pub fn cursor(&self) -> OutputCursor {
+        self.cursor
     }
 
     /// Whether output is [missing](Printed::missed), as all is but the last [`Printed::LIMIT`] bytes.
