@@ -56,7 +56,9 @@ fn a_run_that_passes_its_deadline_goes_on() {
 fn a_wait_sees_an_answer_that_came_before_it_began_but_only_once() {
     let agent = Agent::at_work();
     enter(&agent, "echo Answer $((6 * 7))");
-    agent.pane("%0").wait_for("Answer 42", PATIENCE).unwrap();
+    // A prompt after the answer means that its line is complete.
+    let pane = agent.pane("%0");
+    pane.wait_for("Answer 42\n$", PATIENCE).unwrap();
     let wait =
         json!({"pane": "%0", "patterns": ["never", r"answer \d+"], "regex": true, "seconds": 1});
     let found = agent.ok("wait_for_text", wait.clone());
@@ -65,10 +67,23 @@ fn a_wait_sees_an_answer_that_came_before_it_began_but_only_once() {
         json!({"outcome": "matched", "matched_index": 1, "matched_pattern": r"answer \d+"}),
     );
     assert!(text(&found["text"]).contains("Answer 42"));
+    assert_eq!(found["printed_earlier"], true);
     assert_has(
         &agent.ok("wait_for_text", wait),
         json!({"outcome": "deadline", "matched_index": null}),
     );
+}
+
+#[test]
+fn a_wait_after_a_run_sees_its_background_job_and_not_its_own_output() {
+    let agent = Agent::at_work();
+    agent.shell("%0", "mkfifo gate; echo old; (cat gate; echo later) &");
+    agent.progress.try_iter().for_each(drop);
+    let wait = agent.begin("wait_for_text", json!({"pane": "%0", "patterns": ["old", "later"]}));
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    std::fs::write(agent.home.path("gate"), "").unwrap();
+    let found = agent.finish(wait).unwrap();
+    assert_has(&found, json!({"matched_pattern": "later", "printed_earlier": false}));
 }
 
 #[test]

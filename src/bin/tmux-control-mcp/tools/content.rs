@@ -229,6 +229,8 @@ fn search_panes(call: &Call, args: SearchPanes) -> Outcome<Matches> {
     };
     panes.retain(|pane| args.window.is_none_or(|window| window.0 == pane.window));
 
+    // tmux 3.2a pads joined lines with spaces, which would keep `$` from matching.
+    let is_hit = |line: &str| pattern.is_match(line) || pattern.is_match(line.trim_end());
     let mut found = Matches::default();
     for pane in panes {
         let text = match call.send(screen_or_history(pane.id, args.history).join_wrapped()) {
@@ -236,8 +238,7 @@ fn search_panes(call: &Call, args: SearchPanes) -> Outcome<Matches> {
             text => text?,
         };
         found.panes_searched += 1;
-        let hits: Vec<_> =
-            (1..).zip(text.lines()).filter(|(_, text)| pattern.is_match(text)).collect();
+        let hits: Vec<_> = (1..).zip(text.lines()).filter(|(_, text)| is_hit(text)).collect();
         for (line, text) in hits.into_iter().rev() {
             if found.matches.len() == MOST_MATCHES {
                 return Ok(Matches { capped: true, ..found });

@@ -28,8 +28,8 @@ pub fn tools() -> Vec<Tool> {
             WAIT_FOR_TEXT,
             wait_for_text,
             &["wait_for_output"],
-            "Wait for text in a pane's new output: since your last input to it or last match, or \
-             else from now. The echo of your own input is no match.",
+            "Wait for text in a pane's new output: since your last input, command or match \
+             there, or else from now. The echo of your own input is no match.",
         )
         .helped_by(&["read_since"])
         .waiting(),
@@ -101,6 +101,7 @@ fn run_shell_command(call: &Call, args: RunShellCommand) -> Outcome<Ran> {
     mark(call, &pane);
     match pane.run(&args.command, call.timeout(args.seconds.limit())) {
         Ok(run) => {
+            call.tmux.marks().entry(pane.id()).and_modify(|mark| *mark = run.cursor());
             let closed = run.ending() == Ending::ShellExited;
             let outcome = if closed { RunOutcome::PaneClosed } else { RunOutcome::Completed };
             Ok(ran(outcome, run.code(), run.text(), run.total_bytes(), run.truncated()))
@@ -141,6 +142,8 @@ struct Waited {
     outcome: WaitOutcome,
     matched_index: Option<usize>,
     matched_pattern: Option<String>,
+    /// The match was there before this call. Wait again for a newer one.
+    printed_earlier: bool,
     text: String,
     dropped: usize,
     bytes: u64,
@@ -164,11 +167,23 @@ fn wait_for_text(call: &Call, args: WaitForText) -> Outcome<Waited> {
     let expect = Expect::any(compile(&wanted)?).stop_at(compile(&stops)?);
     let pane = call.pane(args.pane)?;
     let begun = call.tmux.marks().get(&pane.id()).copied();
+    let backlog = begun.and_then(|cursor| pane.read_since(cursor).ok());
+    let backlog = backlog.map_or(0, |printed| printed.total_bytes());
     let waited = |outcome, matched_index: Option<usize>, texts: &[String], printed: &Printed| {
         let Tail { text, dropped, .. } = Tail::of(&printed.text());
         let matched_pattern = matched_index.map(|index| texts[index].clone());
         let (pane, bytes) = (pane.id().to_string(), printed.total_bytes());
-        Waited { pane, outcome, matched_index, matched_pattern, text, dropped, bytes }
+        let printed_earlier = matched_index.is_some() && bytes <= backlog;
+        Waited {
+            pane,
+            outcome,
+            matched_index,
+            matched_pattern,
+            printed_earlier,
+            text,
+            dropped,
+            bytes,
+        }
     };
 
     let expect = begun.into_iter().fold(expect, Expect::since);
