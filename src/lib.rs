@@ -1,4 +1,29 @@
 //! A fast, exact client for tmux's control mode.
+//!
+//! ```
+//! use std::time::Duration;
+//! use tmux_control::{NewSession, TestServer};
+//!
+//! let tmux = TestServer::start()?;
+//! let client = tmux.client(); // or your own: Client::builder().attach_or_create("work")?
+//! let pane = client.new_session(NewSession::named("build"))?.active_pane()?;
+//! let output = pane.run("echo hello", Duration::from_secs(60))?;
+//! assert_eq!((output.code(), output.text().as_str()), (Some(0), "hello\n"));
+//! # Ok::<(), tmux_control::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Connect, here or over ssh | [`Builder`], [`Launcher`] |
+//! | Make sessions, split panes, type and read | [`Session`], [`Window`], [`Pane`], [`command`] |
+//! | Hear output and notifications | [`Client::events`], [`Client::on_output`] |
+//! | Run a command, or wait for a program | [`Pane::run`], [`Pane::wait_for`] |
+//! | Confine a plug-in or an agent | [`Policy`], [`Client::restrict`] |
+//! | Test a terminal program | [`TestServer`] |
+//! | Build a front end | [`Client::mirror`] |
+//! | Parse bytes that you own already | [`protocol`] |
+//!
+//! The manual is the `docs` folder of the repository.
 
 #![forbid(unsafe_code)]
 
@@ -33,3 +58,25 @@ pub use policy::{Binding, Capability, Policy, Refusal, Rule};
 pub use protocol::{Layout, Notification, Position, Reply};
 pub use testing::{Button, Scroll, Terminal, TestServer};
 pub use version::Version;
+
+/// Runs the examples of the README and the manual as tests.
+#[cfg(all(doctest, feature = "regex", feature = "serde"))]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident $path:literal)+) => {$(
+            #[doc = include_str!($path)]
+            mod $page {}
+        )+};
+    }
+
+    pages! {
+        readme "../README.md"
+        connection "../docs/connection.md"
+        constraints "../docs/constraints.md"
+        driving "../docs/driving.md"
+        embedding "../docs/embedding.md"
+        front_ends "../docs/front-ends.md"
+        remote "../docs/remote.md"
+        testing "../docs/testing.md"
+    }
+}
