@@ -31,9 +31,8 @@ mod yielding;
 use std::io::{Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, Once, OnceLock};
-use std::task::Waker;
 use std::thread::{JoinHandle, ThreadId};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use event::{Event, Events, Missed};
 pub use feed::Feed;
@@ -45,7 +44,6 @@ pub(crate) use launch::{Launch, Socket, argument};
 pub(crate) use listener::{Heard, Listen, Wish};
 pub(crate) use subscriber::Subscriber;
 pub(crate) use ticket::Ticket;
-pub(crate) use timers::Timer;
 
 use crate::protocol::{Framing, Request};
 use crate::{Error, Result, SessionId};
@@ -56,7 +54,7 @@ use reader::Reader;
 use readiness::Bell;
 use thread::lock;
 use ticket::Slot;
-use timers::Timers;
+use timers::{Timer, Timers};
 use trace::Trace;
 use turnstile::Turnstile;
 use watchdog::Watchdog;
@@ -202,11 +200,6 @@ impl Connection {
             self.output_flows.store(true, Ordering::Release);
         }
         Ok(())
-    }
-
-    /// Wakes `waker` at `deadline`, unless the timer is dropped first.
-    pub(crate) fn wake_at(&self, deadline: Instant, waker: &Waker) -> Timer {
-        Timer::set(&self.shared, deadline, waker)
     }
 
     /// Fails on the reader thread, where a wait for tmux could never end.

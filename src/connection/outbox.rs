@@ -11,7 +11,7 @@ use crate::protocol::{Group, Request, Sequencer};
 use crate::{Error, ErrorKind};
 
 /// The most that may wait for a tmux that is not reading, in bytes.
-const MAX_QUEUED: usize = 1 << 30;
+const MAX_QUEUED: usize = 256 << 20;
 
 pub(super) struct Outbox {
     pub(super) sequencer: Sequencer<Arc<Slot>>,
@@ -47,7 +47,7 @@ impl Outbox {
 
     pub(super) fn push(&mut self, slot: Arc<Slot>, requests: Vec<Request>) {
         let refusal = self.closed.clone().or_else(|| {
-            let message = "tmux is not reading, and 1 GiB of commands is waiting for it already";
+            let message = "tmux is not reading, and 256 MiB of commands is waiting for it already";
             (self.sequencer.queued_bytes() > MAX_QUEUED)
                 .then(|| Error::new(ErrorKind::TooLarge, message))
         });

@@ -84,17 +84,17 @@ pub(crate) struct Ticket {
     deadline: Option<Instant>,
     timer: Option<Timer>,
     /// Stops the work when dropped, for work that is not on the connection.
-    work: Option<Box<dyn Send + Sync>>,
+    _work: Option<Box<dyn Send + Sync>>,
 }
 
 impl Ticket {
     pub(super) fn new(slot: Arc<Slot>, shared: &Arc<Shared>, timeout: Duration) -> Self {
         let deadline = Instant::now().checked_add(timeout);
-        Self { slot, shared: Arc::downgrade(shared), timeout, deadline, timer: None, work: None }
+        Self { slot, shared: Arc::downgrade(shared), timeout, deadline, timer: None, _work: None }
     }
 
     pub(super) fn owning(self, work: impl Send + Sync + 'static) -> Self {
-        Self { work: Some(Box::new(work)), ..self }
+        Self { _work: Some(Box::new(work)), ..self }
     }
 
     pub(crate) fn wait(self) -> Result<Replies> {

@@ -32,7 +32,7 @@ impl Timers {
 }
 
 /// One pending wake-up, cancelled when dropped.
-pub(crate) struct Timer {
+pub(super) struct Timer {
     shared: Weak<Shared>,
     key: Key,
 }
