@@ -47,7 +47,7 @@ fn a_person_in_the_viewer_loses_the_link_without_losing_their_place() {
     let sshd = Sshd::start();
     let ssh = [vec!["--ssh".into(), "127.0.0.1".into()], sshd.options("user")].concat();
     let viewer = super::viewer::view(&display, &tmux, &ssh);
-    viewer.send_text("\x02%seq 1001 1100\r").unwrap();
+    viewer.send_text("\x02%seq 1001 $((1100))\r").unwrap();
     viewer.wait_for("1100\n").unwrap();
     viewer.send_text("echo half").unwrap();
     viewer.wait_for("half").unwrap();

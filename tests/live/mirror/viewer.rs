@@ -66,7 +66,7 @@ fn a_person_can_type_split_zoom_resize_and_switch_windows() {
     viewer.wait_for("中42").unwrap();
 
     command(&viewer, Key::char('c'));
-    viewer.send_text("seq 1001 1100\r").unwrap();
+    viewer.send_text("seq 1001 $((1100))\r").unwrap();
     assert!(!viewer.wait_for("1100\n").unwrap().contains("1081"));
     viewer.scroll(Scroll::Up, (5, 5)).unwrap();
     viewer.wait_for("1081").unwrap();
