@@ -59,8 +59,8 @@ fn soak_narrowing_never_allows_more() {
 struct Call {
     name: &'static str,
     outcome: Result<String>,
-    /// Whether the watched state differed afterwards.
-    changed: bool,
+    before: String,
+    after: String,
 }
 
 /// Makes random calls, half of whose targets are in the first session.
@@ -81,7 +81,7 @@ fn random_calls(seed: u64, world: &World, policy: Policy, watch: impl Fn() -> St
             _ => pick(roll, if own.is_empty() { &world.own } else { &own }),
         };
         let outcome = sample(&mut Probe { client: &client, draw, dry: false });
-        Call { name, outcome, changed: mem::replace(&mut state, watch()) != state }
+        Call { name, outcome, before: mem::replace(&mut state, watch()), after: state.clone() }
     };
     (0..80).map(call).collect()
 }
@@ -104,7 +104,7 @@ fn soak_a_refused_call_changes_nothing() {
         };
         for call in random_calls(seed, &world, policy, || world.state()) {
             if call.outcome.is_err_and(|error| error.kind() == ErrorKind::Refused) {
-                assert!(!call.changed, "{}, seed {seed}", call.name);
+                assert_eq!(call.before, call.after, "{}, seed {seed}", call.name);
                 refused += 1;
             }
         }
@@ -125,7 +125,7 @@ fn soak_random_calls_leave_a_second_session_as_it_was_and_return_nothing_from_it
         let ids: Vec<_> = world.foreign.iter().flat_map(ids).collect();
         let policy = everything().bind(own.session);
         for call in random_calls(seed, &world, policy, || world.state_of(foreign)) {
-            assert!(!call.changed, "{}, seed {seed}", call.name);
+            assert_eq!(call.before, call.after, "{}, seed {seed}", call.name);
             succeeded += usize::from(call.outcome.is_ok());
             let said = call.outcome.unwrap_or_else(|error| format!("{error} {:?}", error.reply()));
             let mut words = said.split(|c: char| !c.is_alphanumeric() && !"$@%".contains(c));
