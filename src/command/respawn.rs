@@ -91,7 +91,10 @@ fn respawn(name: &'static str, target: Target, kill: bool, program: &Program) ->
     };
     let reason = format!("a program is still running in {target}: ask to kill it first");
     let idle = Step::refuse_if(Some(slot), running, ErrorKind::PaneUnavailable, reason);
-    let line = Line::from(Step::exists(slot)).then((!kill).then_some(idle)).then([
+    // tmux would keep a zoomed window's layout, and in it the panes that it has freed. With no
+    // flag, `resize-pane` only unzooms.
+    let unzoom = matches!(target, Target::Window(_)).then(|| Step::new("resize-pane").target(slot));
+    let line = Line::from(Step::exists(slot)).then((!kill).then_some(idle)).then(unzoom).then([
         drop_backlogs(slot),
         program.start(Step::new(name).target(slot).flag_if(kill, "-k"))?,
         Step::new("display-message").flag("-p").data(DONE),
