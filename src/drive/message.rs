@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::turn::Turn;
+use super::turn::{Part, Turn};
 use super::watch::{Needs, Watch};
 use super::{Deadline, Screen, Task, Timeout, Unmet};
 use crate::command::text::Text;
@@ -109,7 +109,7 @@ impl Pane {
         let fail = |unmet: Unmet, watch: &Watch| {
             unmet.explain(self.id(), "the program to take the paste", watch.screen().ok(), None)
         };
-        let _turn = Turn::wait(&watch).map_err(|why| fail(why.into(), &watch))?;
+        let _turn = Turn::wait(&watch, Part::Keyboard).map_err(|why| fail(why.into(), &watch))?;
         let before = watch.screen()?;
         watch.take();
         watch.deadline.check().map_err(|why| fail(why.into(), &watch))?;

@@ -13,9 +13,18 @@ use crate::connection::thread::lock;
 
 static QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
 
-/// Holds one token while no run is under way.
+/// What of a pane a turn is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    /// Held for the whole of a run.
+    Shell,
+    /// Held for a message, and while a run types.
+    Keyboard,
+}
+
+/// Holds one token while nobody has the turn.
 struct Queue {
-    pane: (ServerIdentity, PaneId),
+    key: (ServerIdentity, PaneId, Part),
     give: Sender<()>,
     take: Receiver<()>,
 }
@@ -23,14 +32,14 @@ struct Queue {
 pub(super) struct Turn(Arc<Queue>);
 
 impl Turn {
-    pub(super) fn wait(watch: &Watch) -> Result<Self, GaveUp> {
-        let pane = (watch.client.server_identity().clone(), watch.pane);
+    pub(super) fn wait(watch: &Watch, part: Part) -> Result<Self, GaveUp> {
+        let key = (watch.client.server_identity().clone(), watch.pane, part);
         let mut queues = lock(&QUEUES);
         queues.retain(|queue| queue.strong_count() > 0);
-        let Some(queue) = queues.iter().filter_map(Weak::upgrade).find(|queue| queue.pane == pane)
+        let Some(queue) = queues.iter().filter_map(Weak::upgrade).find(|queue| queue.key == key)
         else {
             let (give, take) = crossbeam_channel::bounded(1);
-            let queue = Arc::new(Queue { pane, give, take });
+            let queue = Arc::new(Queue { key, give, take });
             queues.push(Arc::downgrade(&queue));
             return Ok(Self(queue));
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::look::Look;
 use super::watch::{Needs, Watch};
-use super::{Deadline, Pattern, Screen, Task, Timeout, Unmet};
+use super::{Deadline, OutputCursor, Pattern, Screen, Task, Timeout, Unmet};
 use crate::command::catalogue;
 use crate::{ErrorKind, Pane, Result};
 
@@ -68,7 +68,7 @@ impl<'a> Until<'a> {
                 Ok(screen) if self.is_met(&screen) => return Ok(screen),
                 Ok(screen) => *last = Some(screen),
                 Err(error) if error.kind() == ErrorKind::NotFound => return Err(Unmet::Died),
-                Err(error) => return Err(error.into()),
+                Err(error) => return watch.check_alive().and(Err(error.into())),
             }
             waited?;
             // However the wait ends, the screen gets one more look.
@@ -105,6 +105,14 @@ impl fmt::Debug for Until<'_> {
 }
 
 impl Watch {
+    /// What changes when the pane prints. While tmux sends none of that, only the screen can tell.
+    fn progress(&self) -> Result<(OutputCursor, Option<Screen>)> {
+        let tape = self.feed.tape();
+        let (end, paused) = (tape.end, tape.paused);
+        drop(tape);
+        Ok((end, paused.then(|| self.screen()).transpose()?))
+    }
+
     /// Waits for `span` with no output, or gives false if there is still output after `patience`.
     pub(super) fn until_quiet(
         &mut self,
@@ -112,10 +120,10 @@ impl Watch {
         patience: Duration,
     ) -> Result<bool, Unmet> {
         let began = self.deadline.elapsed();
-        let (mut heard, mut end) = (began, self.feed.tape().end);
+        let (mut heard, mut end) = (began, self.progress()?);
         loop {
             let now = self.deadline.elapsed();
-            let latest = self.feed.tape().end;
+            let latest = self.progress()?;
             if latest != end {
                 (heard, end) = (now, latest);
                 // There is no need to hear each event of a flood.

@@ -10,7 +10,7 @@ use super::feed::{Feed, Reader};
 use super::look::{Look, Vitals};
 use super::{Deadline, OutputCursor, Printed, Screen, Unmet};
 use crate::command::Spec;
-use crate::{Client, ErrorKind, Pane, PaneId, Result, SessionId};
+use crate::{Client, Error, ErrorKind, Pane, PaneId, Result, SessionId};
 
 /// How often to ask about a pane of which tmux would send no news: one that is paused, or that
 /// would remain after its death.
@@ -42,6 +42,8 @@ pub(super) struct Watch {
     reader: Arc<Reader>,
     woken: Receiver<()>,
     upheavals: u64,
+    /// A bound client is not told whether the pane has ended or left its session.
+    barred: bool,
 }
 
 impl Watch {
@@ -75,6 +77,7 @@ impl Watch {
             reader,
             woken,
             upheavals,
+            barred: false,
         };
         watch.join();
         // The pane may have gone or moved before we listened.
@@ -86,9 +89,7 @@ impl Watch {
     pub(super) fn wait(&mut self, patience: Duration) -> Result<bool, Unmet> {
         let began = self.deadline.elapsed();
         loop {
-            if self.vitals.dead {
-                return Err(Unmet::Died);
-            }
+            self.check_alive()?;
             let paused = self.feed.tape().paused;
             let left = patience.saturating_sub(self.deadline.elapsed() - began);
             let pulse = (paused || self.vitals.remains) && PULSE < left;
@@ -100,6 +101,14 @@ impl Watch {
                 return Ok(woken || pulse);
             }
         }
+    }
+
+    pub(super) fn check_alive(&self) -> Result<(), Unmet> {
+        if self.barred {
+            let message = format!("pane {} has died, or left the client's reach", self.pane);
+            return Err(Error::new(ErrorKind::PaneUnavailable, message).into());
+        }
+        if self.vitals.dead { Err(Unmet::Died) } else { Ok(()) }
     }
 
     /// The output since the last call.
@@ -142,9 +151,9 @@ impl Watch {
             drop(tape);
             match locate(&self.home, self.pane, self.feed.session) {
                 Ok(vitals) => self.vitals = vitals,
-                // A bound client is not told whether the pane has ended or left its session.
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Refused) => {
                     self.vitals.dead = true;
+                    self.barred = error.kind() == ErrorKind::Refused;
                 }
                 Err(error) => return Err(error),
             }

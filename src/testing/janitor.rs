@@ -56,6 +56,11 @@ impl Janitor {
             && env::var_os(KEEP).is_some_and(|value| !value.is_empty() && value != "0")
     }
 
+    pub(super) fn is_dismissed(&self) -> bool {
+        // Waiting for a child closes its input.
+        lock(&self.child).stdin.is_none()
+    }
+
     /// Gives the last order, and waits until it has been carried out.
     pub(super) fn dismiss(&self, order: &str) {
         self.order(order);

@@ -26,6 +26,9 @@ while read -r order pid; do
     esac
 done
 
+# A server that is still starting can no longer make its socket once the folder has moved.
+mv "$folder" "$folder.x" && folder=$folder.x
+
 # Only ids that the server gives now are killed: one from earlier may have been reused.
 [ -z "$server" ] || kill -s CONT "$server"
 set -- $("$tmux" -N -S "$folder/socket" display-messag -p '#{pid}' \; \

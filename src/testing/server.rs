@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use std::{env, fmt};
+use std::{env, fmt, fs};
 
 use tempfile::TempDir;
 
@@ -37,6 +37,7 @@ pub struct TestServer {
     builder: Builder,
     program: OsString,
     socket: PathBuf,
+    home: PathBuf,
     janitor: Arc<Janitor>,
 }
 
@@ -48,11 +49,16 @@ impl TestServer {
             .map_err(|cause| Error::io("make a folder for the socket", cause))?;
         let program = Launch::default().program();
         let janitor = Arc::new(Janitor::start(&program, folder.path())?);
-        let folder = folder.keep();
-        let socket = folder.join("socket");
+        // The socket is no part of the home, where a program may list or delete what it likes.
+        let home = folder.path().join("home");
+        fs::create_dir(&home).map_err(|cause| {
+            janitor.dismiss("finish");
+            Error::io("make a home folder", cause)
+        })?;
+        let socket = folder.keep().join("socket");
         let environment = vec![
             ("PATH".into(), env::var_os("PATH").unwrap_or_default()),
-            ("HOME".into(), folder.into()),
+            ("HOME".into(), home.clone().into()),
             ("SHELL".into(), "/bin/sh".into()),
             (
                 "LANG".into(),
@@ -66,11 +72,13 @@ impl TestServer {
             .timeout(Duration::from_secs(30));
         let client = builder.create("test").inspect_err(|_| janitor.dismiss("finish"))?;
         janitor.order(&format!("server {}", client.server_identity().pid));
-        Ok(Self { client, builder, program, socket, janitor })
+        Ok(Self { client, builder, program, socket, home, janitor })
     }
 
     /// Starts a program in a terminal of its own, 80 by 24 unless it has another
     /// [`size`](Program::size). A program that does not exist is an error that names it.
+    ///
+    /// The program ends with the server, so keep this for as long as the [`Terminal`].
     pub fn spawn(&self, program: Program) -> Result<Terminal> {
         Terminal::spawn(&self.client, &program, Arc::clone(&self.janitor))
     }
@@ -90,9 +98,9 @@ impl TestServer {
         &self.socket
     }
 
-    /// The folder that programs get as `HOME`. It is deleted with the server.
+    /// The folder that programs get as `HOME`. It starts empty, and is deleted with the server.
     pub fn home(&self) -> &Path {
-        self.socket.parent().unwrap_or(&self.socket)
+        &self.home
     }
 }
 
@@ -104,7 +112,8 @@ impl Drop for TestServer {
         self.janitor.dismiss("keep");
         let tmux = format!("{} -S {}", self.program.display(), self.socket.display());
         eprintln!("The test's server is still running.\n  See it: {tmux} attach");
-        eprintln!("  End it: {tmux} kill-server; rm -r {}", self.home().display());
+        let folder = self.home.parent().unwrap_or(&self.home);
+        eprintln!("  End it: {tmux} kill-server; rm -r {}", folder.display());
     }
 }
 

@@ -135,6 +135,9 @@ impl Terminal {
     }
 
     fn running(&self) -> Result<&Pane> {
+        if self.janitor.is_dismissed() {
+            return Err(server_dropped());
+        }
         match self.code() {
             None => Ok(self.pane()),
             Some(_) => {
@@ -153,6 +156,7 @@ impl Terminal {
                 ErrorKind::PaneUnavailable,
                 format!("the program has exited with status {code}"),
             ),
+            _ if self.janitor.is_dismissed() => server_dropped(),
             _ => error,
         }
         .with_appendix_in_debug()
@@ -166,6 +170,10 @@ impl Terminal {
         let command = Command::new(command).arg("-t").arg(self.pane().id()).args(args);
         Ok(self.pane().client().call(command)?.text().into_owned())
     }
+}
+
+fn server_dropped() -> Error {
+    Error::new(ErrorKind::Disconnected, "the TestServer was dropped while its Terminal was in use")
 }
 
 impl Drop for Terminal {

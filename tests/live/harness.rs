@@ -1,7 +1,8 @@
 //! `TestServer` and the programs that it runs.
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -10,7 +11,7 @@ use std::{env, fs, thread};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tmux_control::{Button, ErrorKind, Key, Program, Scroll, Terminal, TestServer, Until};
 
-use crate::support::{PATIENCE, ask, rounds};
+use crate::support::{PATIENCE, ask, own_process, rounds, tmux_program};
 
 fn sh(tmux: &TestServer, script: &str) -> Terminal {
     tmux.spawn(Program::new("sh").args(["-c", script])).unwrap().with_timeout(PATIENCE)
@@ -50,6 +51,20 @@ fn a_program_gets_its_arguments_folder_and_variables_and_none_of_the_users() {
     let program = Program::new("sh").args(["-c", script, "sh", "a b;$x#{pid}"]);
     let program = tmux.spawn(program.dir("/usr").env("GIVEN", "yes")).unwrap();
     program.wait_for(format!("a b;$x#{{pid}}|/usr|yes|none|{}", tmux.home().display())).unwrap();
+}
+
+#[test]
+fn the_home_starts_empty() {
+    let tmux = TestServer::start().unwrap();
+    assert_eq!(fs::read_dir(tmux.home()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_terminal_that_has_outlived_its_server_says_so() {
+    let orphan = sh(&TestServer::start().unwrap(), "cat");
+    for error in [orphan.wait_for("x").unwrap_err(), orphan.send_text("x").unwrap_err()] {
+        assert!(error.to_string().contains("TestServer was dropped"), "{error}");
+    }
 }
 
 #[test]
@@ -173,7 +188,7 @@ impl Traces {
         let text = program.wait_for("ready").unwrap().text().replace("ready", "");
         let text = text + &ask(tmux.client(), "list-panes -a -F '#{pid} #{pane_pid}'");
         let pids = text.split_whitespace().map(str::to_owned).collect();
-        (Self { folder: tmux.home().into(), pids }, program)
+        (Self { folder: tmux.socket().parent().unwrap().into(), pids }, program)
     }
 
     fn running(&self) -> usize {
@@ -182,13 +197,22 @@ impl Traces {
         ps.stdout.lines().filter(|state| !state.as_ref().unwrap().contains('Z')).count()
     }
 
-    /// The end of a process that is not our child sends no event.
+    /// The folder is renamed before it is deleted.
+    fn has_folder(&self) -> bool {
+        self.folder.exists() || self.folder.with_extension("x").exists()
+    }
+
     fn vanish(&self) {
-        let began = Instant::now();
-        while self.running() > 0 || self.folder.exists() {
-            assert!(began.elapsed() < PATIENCE, "some of {:?} is left", self.pids);
-            thread::sleep(Duration::from_millis(20));
-        }
+        eventually(&self.pids.join(" "), || self.running() == 0 && !self.has_folder());
+    }
+}
+
+/// The end of a process that is not our child sends no event.
+fn eventually(what: &str, gone: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !gone() {
+        assert!(began.elapsed() < PATIENCE, "some of {what} is left");
+        thread::sleep(Duration::from_millis(20));
     }
 }
 
@@ -200,7 +224,7 @@ fn nothing_is_left_after_a_drop_even_of_a_stopped_server() {
     rustix::process::kill_process(crate::support::process(tmux.client(), "#{pid}"), Signal::STOP)
         .unwrap();
     drop(tmux);
-    assert!(!traces.folder.exists());
+    assert!(!traces.has_folder());
     traces.vanish();
 }
 
@@ -244,6 +268,29 @@ fn nothing_is_left_after_sigkill() {
     kill_process_group(Pid::from_child(&child), Signal::KILL).unwrap();
     child.wait().unwrap();
     traces.vanish();
+}
+
+#[test]
+fn soak_nothing_is_left_after_sigkill_while_a_server_starts() {
+    let Some(mut child) = own_process() else { return drop(TestServer::start()) };
+    let folder = tempfile::tempdir().unwrap();
+    let (slow, note) = (folder.path().join("tmux"), folder.path().join("note"));
+    // It kills the test, and starts the server while the clean-up is under way.
+    let script = format!(
+        "#!/bin/sh\ncase $* in *-CC*) echo \"$*\" >{note:?}; kill -KILL $PPID;; esac\n\
+         exec {:?} \"$@\"\n",
+        tmux_program()
+    );
+    fs::write(&slow, script).unwrap();
+    fs::set_permissions(&slow, fs::Permissions::from_mode(0o755)).unwrap();
+    for _ in 0..rounds(10, 200) {
+        assert_eq!(child.env("TMUX_CONTROL_BIN", &slow).output().unwrap().status.signal(), Some(9));
+        let words = fs::read_to_string(&note).unwrap();
+        let socket = words.split(' ').find(|word| word.ends_with("/socket")).unwrap();
+        let ps = || Command::new("ps").args(["-Awwo", "args="]).output().unwrap().stdout;
+        let folder = Path::new(socket).parent().unwrap().to_str().unwrap();
+        eventually(socket, || !String::from_utf8_lossy(&ps()).contains(folder));
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Printed {
     }
 
     /// Whether some output is missing: the oldest, past a limit, or some that tmux did not send
-    /// while the pane was paused or changed sessions.
+    /// while the pane was paused, changed sessions or closed.
     pub fn missed(&self) -> bool {
         self.gap || self.total > self.bytes.len() as u64
     }

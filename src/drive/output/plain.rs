@@ -97,7 +97,11 @@ impl Plain {
 
 pub(super) fn text(bytes: &[u8]) -> String {
     let mut plain = Plain::default();
-    Tokenizer::default().feed(bytes, |token| plain.take(token));
+    let mut tokenizer = Tokenizer::default();
+    // The NUL brings out a character that was cut short at the end.
+    for bytes in [bytes, b"\0"] {
+        tokenizer.feed(bytes, |token| plain.take(token));
+    }
     plain.text
 }
 
@@ -132,6 +136,7 @@ mod tests {
         let bytes =
             b"\x1b]0;title\x07\x1bkname\x1b\\\x1b[1ma\x1b(B\tb\r\r\n_\x08c\xff\r\n\r1%\r2%\r\n";
         assert_eq!(text(bytes), "a\tb\nc\u{fffd}\n1%\n2%\n");
+        assert_eq!(text(b"a\xe2\x82"), "a\u{fffd}");
     }
 
     #[test]

@@ -11,6 +11,8 @@ use crate::{PaneId, Result, Version};
 
 /// SIGTSTP in Linux's signal masks. A shell ignores it if it is interactive, and only then.
 const SUSPEND: u64 = 1 << 19;
+/// SIGURG, which a shell catches while it is in a run.
+const URGENT: u64 = 1 << 22;
 
 pub(super) enum Foreground {
     Shell,
@@ -35,6 +37,9 @@ impl Foreground {
                 }
                 leader => leader,
             };
+            if front.is_some_and(|stat| stat.in_run) {
+                return Ok(Self::Other { name: "an earlier run".to_owned(), starting: false });
+            }
             if front.is_none_or(|stat| stat.interactive) {
                 return Ok(Self::Shell);
             }
@@ -83,6 +88,7 @@ struct Stat {
     /// The leader of the process group that has the terminal.
     foreground: u32,
     interactive: bool,
+    in_run: bool,
 }
 
 /// Has the server read `/proc/PID/stat`, so it works remotely and starts no process. It gives
@@ -107,7 +113,8 @@ impl Operation for ReadStat {
             // The fields are counted from the end of the name, which may hold anything.
             let fields: Vec<_> = reply.bytes().rsplit_once_str(") ")?.1.split_str(" ").collect();
             let interactive = decimal::<u64>(fields.get(30)?)? & SUSPEND != 0;
-            Some(Stat { foreground: decimal(fields.get(5)?)?, interactive })
+            let in_run = decimal::<u64>(fields.get(31)?)? & URGENT != 0;
+            Some(Stat { foreground: decimal(fields.get(5)?)?, interactive, in_run })
         };
         Ok(read())
     }

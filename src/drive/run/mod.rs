@@ -9,7 +9,7 @@ use std::time::Duration;
 pub use result::{Ending, RunOutput};
 
 use super::marker::Markers;
-use super::turn::Turn;
+use super::turn::{Part, Turn};
 use super::watch::{Needs, Watch};
 use super::{Deadline, Printed, Task, Timeout, Unmet};
 use crate::command::{Arg, catalogue};
@@ -35,7 +35,8 @@ struct Run {
 
 impl Run {
     fn run(&mut self, command: &[u8]) -> Result<(Ending, Option<i32>), Unmet> {
-        let _turn = Turn::wait(&self.watch)?;
+        let _shell = Turn::wait(&self.watch, Part::Shell)?;
+        let mut keyboard = Some(Turn::wait(&self.watch, Part::Keyboard)?);
         let (shell, prepared) = self.greet()?;
         let definitions = if prepared { String::new() } else { shell.definitions() };
         self.watch.deadline.check()?;
@@ -44,13 +45,19 @@ impl Run {
         self.typed = true;
         loop {
             let word = match self.next_marker(Duration::MAX) {
-                Err(Unmet::Died) if self.printed.is_some() => {
+                Err(Unmet::Died) => {
+                    // The shell did not linger, so tmux may have dropped its last output.
+                    self.printed.get_or_insert_default().gap = true;
                     return Ok((Ending::ShellExited, None));
                 }
                 word => word?.unwrap_or_default(),
             };
             match word.split_at_checked(1) {
-                Some(("S", _)) => self.printed = Some(Printed::default()),
+                Some(("S", _)) => {
+                    self.printed = Some(Printed::default());
+                    // The command may ask a question that a message is to answer.
+                    keyboard.take();
+                }
                 Some(("E", "130")) => return Ok((Ending::Interrupted, Some(130))),
                 Some(("E", code)) => return Ok((Ending::Finished, code.parse().ok())),
                 Some(("X", code)) => return Ok((Ending::ShellExited, code.parse().ok())),
@@ -82,9 +89,7 @@ impl Run {
     fn await_shell(&mut self) -> Result<(), Unmet> {
         let began = self.watch.deadline.elapsed();
         loop {
-            if self.watch.vitals.dead {
-                return Err(Unmet::Died);
-            }
+            self.watch.check_alive()?;
             let Foreground::Other { name, starting } = Foreground::of(&self.watch)? else {
                 return Ok(());
             };

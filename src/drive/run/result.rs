@@ -12,8 +12,7 @@ pub enum Ending {
     Finished,
     /// The status is 130, which is how a shell reports Ctrl-C.
     Interrupted,
-    /// The shell itself exited, as after `exit`, or its pane was killed or left the session that
-    /// the client is bound to.
+    /// The shell itself exited, as after `exit`, or its pane was killed.
     ShellExited,
 }
 
@@ -72,6 +71,7 @@ impl RunOutput {
     }
 
     /// Whether output is [missing](Printed::missed), as all is but the last [`Printed::LIMIT`] bytes.
+    /// It is also true if the shell went without a word, since tmux can then drop the last of it.
     pub fn truncated(&self) -> bool {
         self.printed.missed()
     }

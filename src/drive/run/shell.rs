@@ -18,24 +18,35 @@ const MAX_LINE: usize = 700;
 /// again, and Ctrl-E and Ctrl-U clear the line.
 const CLEAR_LINE: &str = "S\x7f\x05\x15";
 
-/// tmux drops the last output of a pane that closes, so an exiting shell lingers for a moment.
+/// For the length of a run the shell catches SIGURG, which nothing uses. That shows from outside,
+/// and `exec` undoes it. tmux drops the last output of a pane that closes, so an exiting shell
+/// lingers for a moment.
 const BOURNE: &str = r#" __tc_mark() { printf MARKER "$__tc_id" "$1" >/dev/tty; };
-__tc_stop() { [ "${__tc_id-}" ] || return 0; __tc_mark "$1$2"; unset __tc_id;
-[ "$1" = E ] || command sleep .2; };"#;
+__tc_stop() { [ "${__tc_id-}" ] || return 0; trap - URG; __tc_mark "$1$2"; unset __tc_id;
+[ "$1" = E ] || command -p sleep .2; }; __tc_exit() { __tc_stop X $1; return $1; }"#;
+
+/// Puts our trap on EXIT before the user's. Only bash would list its traps in a subshell, so the
+/// list goes through a file.
+const TRAPS: &str = r#" __tc_had() { case ${3-} in EXIT) __tc_own=$2;; INT) __tc_trap=1;; esac; };
+if __tc_file=$(command -p mktemp); then trap >|"$__tc_file"; alias trap=__tc_had;
+. "$__tc_file"; unalias trap; command -p rm -f "$__tc_file"; fi;
+type TRAPEXIT >/dev/null 2>&1 || trap "__tc_exit \$? && :; ${__tc_own-}" EXIT"#;
 
 /// In bash, a trap on INT would let `sleep 5; echo next` carry on after Ctrl-C, so a prompt hook
-/// stands in for the length of the run. dash has no such hook, and there the trap works.
-const SH: &str = r#" __tc() { __tc_id=$1; if [ "${BASH-}" ]; then
-eval 'PROMPT_COMMAND=__tc_end${PROMPT_COMMAND:+;$PROMPT_COMMAND}' 2>/dev/null;
-elif [ -z "${__tc_trap-}" ]; then __tc_trap=1;
+/// stands in for the length of the run. Its second copy outlives a command that assigns to the
+/// variable, as reading `.bashrc` can. dash has no such hook, and there the trap works.
+const SH: &str = r#" __tc() { __tc_id=$1; trap : URG; if [ "${BASH-}" ]; then
+eval 'PROMPT_COMMAND=__tc_end${PROMPT_COMMAND:+;$PROMPT_COMMAND}; PROMPT_COMMAND[77]=__tc_end'
+2>/dev/null || trap - URG; elif [ -z "${__tc_trap-}" ]; then __tc_trap=1;
 trap '__tc_stop E 130; __tc_trap=; trap - INT; kill -INT $$' INT; fi; __tc_mark S; };
-__tc_end() { __tc_stop E $?; case ${PROMPT_COMMAND-} in *__tc_end*)
-PROMPT_COMMAND=${PROMPT_COMMAND/__tc_end;}; PROMPT_COMMAND=${PROMPT_COMMAND/__tc_end};; esac; };
-case $(trap) in *EXIT*) ;; *) trap '__tc_stop X $?' EXIT;; esac"#;
+__tc_end() { __tc_stop E $?; [ "${BASH-}" ] || return 0; case ${PROMPT_COMMAND[*]-} in *__tc_end*)
+PROMPT_COMMAND=${PROMPT_COMMAND/__tc_end;}; PROMPT_COMMAND=${PROMPT_COMMAND/__tc_end};
+unset 'PROMPT_COMMAND[77]';; esac; }"#;
 
-const ZSH: &str = r#" __tc() { __tc_id=$1; __tc_mark S; };
+/// The exit hook outlives a later trap on EXIT, but zsh skips it when `set -e` ends the shell.
+const ZSH: &str = r#" __tc() { __tc_id=$1; trap : URG; __tc_mark S; };
 __tc_end() { __tc_stop E $((TRY_BLOCK_INTERRUPT > 0 ? 130 : $?)); };
-__tc_exit() { set -- $?; ((ZSH_SUBSHELL)) || __tc_stop X $1; }; zshexit_functions+=(__tc_exit)"#;
+__tc_hook() { set -- $?; ((ZSH_SUBSHELL)) || __tc_stop X $1; }; zshexit_functions+=(__tc_hook)"#;
 
 const FISH: &str = r#" function __tc_mark; printf MARKER $__tc_id $argv >/dev/tty; end;
 function __tc; set -g __tc_id $argv; __tc_mark S; end;
@@ -67,8 +78,8 @@ impl Shell {
 
     /// A harmless line that every shell answers.
     pub(super) fn greeting(id: &str) -> String {
-        let print = format!("printf {PRINTF_FORMAT} {id}");
-        format!("{CLEAR_LINE} type __tc >/dev/null 2>&1 && {print} K; {print} \"R$0\" >/dev/tty\n")
+        let print = format!("printf >/dev/tty {PRINTF_FORMAT} {id}");
+        format!("{CLEAR_LINE} type __tc >/dev/null 2>&1 && {print} K; {print} \"R$0\"\n")
     }
 
     /// The shell that gave this `$0` in answer to the greeting. fish has no such variable.
@@ -76,14 +87,15 @@ impl Shell {
         if zero.is_empty() { Self::Fish } else { Self::named(zero).unwrap_or(Self::Sh) }
     }
 
-    /// The line that defines the functions.
+    /// The lines that define the functions.
     pub(super) fn definitions(self) -> String {
-        let parts = match self {
-            Self::Sh => [BOURNE, SH],
-            Self::Zsh => [BOURNE, ZSH],
-            Self::Fish => [FISH, ""],
+        let parts: &[_] = match self {
+            Self::Sh => &[BOURNE, TRAPS, SH],
+            Self::Zsh => &[BOURNE, TRAPS, ZSH],
+            Self::Fish => &[FISH],
         };
-        parts.concat().replace("MARKER", PRINTF_FORMAT).replace('\n', " ") + "\n"
+        let lines = parts.iter().map(|part| part.replace('\n', " ") + "\n");
+        lines.collect::<String>().replace("MARKER", PRINTF_FORMAT)
     }
 
     /// The lines that run `command`. The leading space keeps them out of most histories.

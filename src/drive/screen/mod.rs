@@ -98,10 +98,19 @@ impl Screen {
     /// Where `text` first starts. It may wrap at the right edge, and may end in blank cells, as a
     /// prompt does.
     pub fn find(&self, text: &str) -> Option<(u16, u16)> {
+        self.find_in_rows(text, false).or_else(|| self.find_in_rows(text, true))
+    }
+
+    /// A wide character that wraps leaves a blank cell behind, which looks the same as a space.
+    fn find_in_rows(&self, text: &str, skip_that_blank: bool) -> Option<(u16, u16)> {
         let cols = usize::from(self.cols);
         let mut all = String::new();
         let mut starts = Vec::with_capacity(self.rows.len());
         for row in &self.rows {
+            let starts_wide = row.columns.first().is_some_and(|column| column.width == 2);
+            if skip_that_blank && starts_wide && all.ends_with(' ') {
+                all.pop();
+            }
             starts.push(all.len());
             all.push_str(&row.text);
             all.extend(std::iter::repeat_n(' ', cols.saturating_sub(row.columns.len())));

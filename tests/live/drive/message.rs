@@ -39,6 +39,18 @@ fn a_message_of_several_lines_is_submitted_once_to_a_program_that_watches_for_bu
 }
 
 #[test]
+fn a_message_of_a_megabyte_arrives_whole_with_one_enter() {
+    let tmux = TestServer::start().unwrap();
+    let message = "0123456789é\n".repeat(80_000) + "end";
+    let count = message.len() + 1;
+    let reader = format!("stty raw -echo; echo ready; head -c {count} >~/got; echo done; cat");
+    let pane = script(&tmux, &reader);
+    pane.send_message(&message, PATIENCE).shown();
+    pane.wait_for("done", PATIENCE).shown();
+    assert!(std::fs::read_to_string(tmux.home().join("got")).unwrap() == message + "\r");
+}
+
+#[test]
 fn the_terminals_own_echo_is_not_taken_for_a_reaction() {
     let tmux = TestServer::start().unwrap();
     let deaf = script(&tmux, "echo ready; sleep 600").send_message_async("hi", PATIENCE);

@@ -39,10 +39,13 @@ const FISH: &str = "mkdir -p ~/.cache/fish/generated_completions \
 
 /// Runs each test function in each shell.
 macro_rules! in_each_shell {
-    ($($test:ident),+ $(,)?) => {
+    (bourne: $($test:ident),+ $(,)?) => {
         in_each_shell!(@shell bash ["bash", "--norc"] {} $($test)+);
         in_each_shell!(@shell dash ["dash"] {} $($test)+);
         in_each_shell!(@shell zsh ["zsh", "-f"] {ignore = "needs zsh"} $($test)+);
+    };
+    ($($test:ident),+ $(,)?) => {
+        in_each_shell!(bourne: $($test),+);
         in_each_shell!(@shell fish ["sh", "-c", $crate::drive::FISH] {ignore = "needs fish"} $($test)+);
     };
     (@shell $shell:ident $argv:tt $attribute:tt $($test:ident)+) => {

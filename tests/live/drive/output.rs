@@ -5,7 +5,19 @@ use tmux_control::{ErrorKind, Expect, OutputCursor, Pane, TestServer, Version};
 use super::{Shown, elsewhere, in_each_shell, script, window};
 use crate::support::{PATIENCE, ask};
 
-in_each_shell!(the_echo_of_a_command_is_no_match_but_its_output_is);
+in_each_shell!(
+    the_echo_of_a_command_is_no_match_but_its_output_is,
+    the_echo_of_a_message_of_several_lines_is_no_match,
+);
+
+fn the_echo_of_a_message_of_several_lines_is_no_match(pane: &Pane, _: &str) {
+    pane.run("true", PATIENCE).shown();
+    let cursor = pane.output_cursor().unwrap();
+    pane.send_message("true FAILED\ntrue x FAILED\necho DO''NE", PATIENCE).shown();
+    let expect = Expect::from("DONE").stop_at(["FAILED"]).since(cursor);
+    let found = pane.wait_for_output(expect, PATIENCE).shown();
+    assert_eq!(found.wanted(), Some(0), "{}", found.output().bytes().escape_ascii());
+}
 
 fn the_echo_of_a_command_is_no_match_but_its_output_is(pane: &Pane, _: &str) {
     // The first is typed ahead of a shell that is starting, and the last wraps.

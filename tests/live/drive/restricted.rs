@@ -1,5 +1,5 @@
 use tmux_control::{
-    Client, Delivery, Direction, Ending, ErrorKind, Expect, PaneId, Policy, TestServer, Toolset,
+    Client, Delivery, Direction, ErrorKind, Expect, PaneId, Policy, TestServer, Toolset,
 };
 
 use super::{Shown, elsewhere, window};
@@ -48,7 +48,7 @@ fn a_bound_client_drives_its_own_session_and_no_other() {
 }
 
 #[test]
-fn to_a_bound_run_a_pane_that_leaves_the_session_is_as_one_that_died() {
+fn a_bound_run_whose_pane_leaves_the_session_does_not_say_that_the_shell_exited() {
     let tmux = TestServer::start().unwrap();
     let (own, outside) = (window(&tmux, &["sh"]), elsewhere(&tmux, &["cat"]));
     let policy = Policy::new().allow([Toolset::Execute]).bind(tmux.client().attached_session());
@@ -57,7 +57,7 @@ fn to_a_bound_run_a_pane_that_leaves_the_session_is_as_one_that_died() {
     own.wait_for("42up", PATIENCE).shown();
     own.output_cursor().unwrap();
     own.join(Direction::Right, outside.id()).unwrap();
-    let output = futures_lite::future::block_on(task).shown();
-    assert_eq!((output.ending(), output.code()), (Ending::ShellExited, None));
-    assert_eq!(output.text(), "42up\n");
+    let error = futures_lite::future::block_on(task).unwrap_err();
+    assert_eq!((error.kind(), error.may_have_run()), (ErrorKind::PaneUnavailable, true));
+    assert_eq!(error.printed().unwrap().text(), "42up\n");
 }

@@ -3,7 +3,7 @@ use std::thread;
 use std::time::Duration;
 
 use futures_lite::future::{block_on, zip};
-use tmux_control::{Cancel, Ending, ErrorKind, Pane, Printed, TestServer, Until};
+use tmux_control::{Cancel, Delivery, Ending, ErrorKind, Expect, Pane, Printed, TestServer, Until};
 
 use super::{Shown, elsewhere, in_each_shell, script, window};
 use crate::support::{PATIENCE, ask, rounds};
@@ -31,7 +31,76 @@ in_each_shell!(
     a_busy_pane_is_refused_and_gets_no_input,
     a_half_typed_line_is_no_part_of_the_command,
     the_shells_own_settings_do_not_disturb_a_run,
+    a_message_can_answer_a_command_that_is_being_run,
 );
+
+/// fish has no `set -e`, `exec >file` or traps of this kind.
+mod bourne {
+    use super::*;
+
+    in_each_shell!(
+        bourne:
+        set_e_ends_the_run_with_its_status_and_last_words,
+        a_users_exit_trap_still_runs_and_sees_the_status,
+        a_redirected_shell_gets_nothing_of_ours_in_its_file,
+    );
+
+    #[cfg(target_os = "linux")]
+    mod linux {
+        use super::*;
+
+        in_each_shell!(bourne: a_run_is_never_the_answer_to_one_that_was_given_up);
+
+        fn a_run_is_never_the_answer_to_one_that_was_given_up(pane: &Pane, _: &str) {
+            for (question, input, answer) in
+                [("read x", "yes\r", "yes\n"), ("x=$(head -n1)", "no\r", "no\n")]
+            {
+                let task =
+                    pane.run_async(format!("echo {answer:.1}$((6*7)); {question}"), PATIENCE);
+                pane.wait_for(format!("{answer:.1}42"), PATIENCE).shown();
+                drop(task);
+                let error = pane.run("true", PATIENCE).unwrap_err();
+                assert!(error.to_string().contains("busy with an earlier run"), "{error}");
+                let ended = Expect::any([""; 0]).since(pane.output_cursor().unwrap());
+                pane.send_text(input).unwrap();
+                let _prompt = pane.wait_for_output(ended, PATIENCE).shown();
+                assert_eq!(text(pane, "echo $x"), answer);
+            }
+        }
+    }
+
+    fn set_e_ends_the_run_with_its_status_and_last_words(pane: &Pane, _: &str) {
+        let output = pane.run("set -e\necho bye\nsh -c 'exit 5'\necho never", PATIENCE).shown();
+        assert_eq!((output.ending(), output.code()), (Ending::ShellExited, Some(5)));
+        assert_eq!((output.text().as_str(), output.truncated()), ("bye\n", false));
+    }
+
+    fn a_users_exit_trap_still_runs_and_sees_the_status(pane: &Pane, _: &str) {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("pipe");
+        let path = pipe.display();
+        let setup =
+            format!("mkfifo {path}; trap 'echo \"mine $?\" >{path}' EXIT; echo $((6*7))up\r");
+        pane.send_text(setup).unwrap();
+        pane.wait_for("42up", PATIENCE).shown();
+        assert_eq!(text(pane, "trap >~/traps; grep -c mine ~/traps"), "1\n");
+        assert_eq!(run(pane, "exit 4").0, Some(4));
+        assert_eq!(fs::read_to_string(&pipe).unwrap(), "mine 4\n");
+    }
+
+    fn a_redirected_shell_gets_nothing_of_ours_in_its_file(pane: &Pane, _: &str) {
+        text(pane, "exec 3>&1 >~/log");
+        assert_eq!(text(pane, "echo logged"), "");
+        assert_eq!(text(pane, "exec >&3; wc -c <~/log").trim(), "7");
+    }
+}
+
+fn a_message_can_answer_a_command_that_is_being_run(pane: &Pane, _: &str) {
+    let task = pane.run_async("sh -c 'echo $((6*7))up; read x; echo got $x'", PATIENCE);
+    pane.wait_for("42up", PATIENCE).shown();
+    assert_eq!(pane.send_message("yes", PATIENCE).shown(), Delivery::Reacted);
+    assert_eq!(block_on(task).shown().text(), "42up\nyes\ngot yes\n");
+}
 
 fn a_run_gives_exactly_its_output_and_status(pane: &Pane, _: &str) {
     assert_eq!(run(pane, "echo out; sh -c 'echo err >&2; exit 7'"), (Some(7), "out\nerr\n".into()));
@@ -69,7 +138,7 @@ fn ctrl_c_stops_the_whole_command(pane: &Pane, shell: &str) {
     for command in commands {
         let cursor = pane.output_cursor().unwrap();
         let task = pane.run_async(format!("{command}; echo next\necho last"), PATIENCE);
-        let started = tmux_control::Expect::from("started\n").since(cursor);
+        let started = Expect::from("started\n").since(cursor);
         assert_eq!(pane.wait_for_output(started, PATIENCE).shown().wanted(), Some(0));
         pane.send_bytes(b"\x03").unwrap();
         let output = block_on(task).shown();
@@ -150,14 +219,27 @@ fn a_slow_program_in_a_shells_start_up_is_waited_for() {
 }
 
 #[test]
-fn a_users_prompt_hook_and_exit_trap_are_left_as_they_were() {
+fn a_users_prompt_hook_is_left_as_it_was_and_no_other_shell_inherits_ours() {
     let tmux = TestServer::start().unwrap();
     let rc = tmux.home().join("rc");
-    fs::write(&rc, "PROMPT_COMMAND='n=$((n+1))'; trap 'echo mine' EXIT\n").unwrap();
+    fs::write(&rc, "export PROMPT_COMMAND='n=$((n+1))'\n").unwrap();
     let pane = window(&tmux, &["bash", "--rcfile", rc.to_str().unwrap()]);
-    assert_eq!(text(&pane, "trap -p EXIT"), "trap -- 'echo mine' EXIT\n");
-    pane.send_text("echo \"<$PROMPT_COMMAND>\"\r").unwrap();
+    assert!(!text(&pane, "bash --norc -i </dev/null").contains("__tc"));
+    pane.send_text("echo \"<${PROMPT_COMMAND[*]}>\"\r").unwrap();
     pane.wait_for("<n=$((n+1))>", PATIENCE).shown();
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "needs bash 5.1")]
+fn ctrl_c_ends_a_run_that_has_replaced_the_prompt_hook() {
+    let tmux = TestServer::start().unwrap();
+    let pane = window(&tmux, &["bash", "--norc"]);
+    let command = "PROMPT_COMMAND=true; sh -c 'echo $((6*7))up; exec sleep 600'";
+    let task = pane.run_async(command, PATIENCE);
+    pane.wait_for("42up", PATIENCE).shown();
+    pane.send_bytes(b"\x03").unwrap();
+    assert_eq!(block_on(task).shown().ending(), Ending::Interrupted);
+    assert_eq!(text(&pane, "echo after"), "after\n");
 }
 
 #[test]
@@ -194,6 +276,9 @@ fn a_shell_that_is_killed_ends_the_run_without_a_status() {
     pane.send_text("\r").unwrap();
     let output = block_on(task).shown();
     assert_eq!((output.ending(), output.code()), (Ending::ShellExited, None));
+    assert!(output.truncated());
+    let replaced = window(&tmux, &["sh"]).run("exec true", PATIENCE).shown();
+    assert_eq!((replaced.ending(), replaced.code()), (Ending::ShellExited, None));
 }
 
 #[test]

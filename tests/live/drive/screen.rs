@@ -66,3 +66,10 @@ fn the_text_is_the_same_on_every_version() {
         drawn(&tmux, r"a\tb  \n\033(0lqk\033(B \033]8;;x\007link\033]8;;\007\n%%end 1 1 1");
     assert_eq!(screen.to_string(), "a       b\n┌─┐ link\n%end 1 1 1");
 }
+
+#[test]
+fn text_is_found_across_a_wrap_that_a_wide_character_makes_early() {
+    let tmux = TestServer::start().unwrap();
+    assert_eq!(drawn(&tmux, "%17s世界世界").find("世界世界"), Some((17, 0)));
+    assert_eq!(drawn(&tmux, "%18sa 世界").find("a 世界"), Some((18, 0)));
+}

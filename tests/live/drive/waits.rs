@@ -124,11 +124,18 @@ fn a_flood_is_not_captured_once_for_each_event() {
 }
 
 #[test]
-fn output_starts_the_quiet_span_again() {
+fn output_starts_the_quiet_span_again_even_while_it_is_paused() {
     let tmux = TestServer::start().unwrap();
-    let pane =
-        script(&tmux, "echo ready; read x; for n in $(seq 30); do echo $n; sleep .1; done; cat");
-    pane.send_text("\r").unwrap();
-    let screen = pane.wait_for(Until::quiet(Duration::from_millis(2500)), PATIENCE).shown();
-    assert!(screen.text().ends_with("30"), "{screen}");
+    let count = "echo ready; read x; for n in $(seq 30); do echo $n; sleep .1; done; cat";
+    let [heard, paused] = [(); 2].map(|()| script(&tmux, count));
+    let tasks = [&heard, &paused].map(|pane| {
+        let task = pane.wait_for_async(Until::quiet(Duration::from_millis(2500)), PATIENCE);
+        pane.send_text("\r").unwrap();
+        task
+    });
+    paused.wait_for("2", PATIENCE).shown();
+    ask(tmux.client(), &format!("refresh-client -A '{}:pause'", paused.id()));
+    for screen in tasks.map(|task| block_on(task).shown()) {
+        assert!(screen.text().ends_with("30"), "{screen}");
+    }
 }

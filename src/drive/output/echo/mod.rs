@@ -36,6 +36,9 @@ struct Judge {
     /// How many of the first awaited lines are there for a second time, and may never come.
     repeats: usize,
     progress: Progress,
+    /// The run that began an echo, while nothing else has been drawn. If the line ends there, it
+    /// was output that merely starts as a typed line does.
+    doubtful: String,
     row: Row,
 }
 
@@ -77,7 +80,7 @@ impl Unechoed {
         let input = String::from_utf8_lossy(input);
         for (index, line) in input.split(char::is_control).enumerate() {
             judge.open &= index == 0;
-            let full = judge.awaited.len() == MAX_LINES;
+            let full = judge.awaited.len() >= MAX_LINES;
             match judge.awaited.back_mut() {
                 Some(last) if judge.open => last.push_str(line),
                 _ if line.trim().is_empty() || full => {}
@@ -144,6 +147,13 @@ impl Judge {
             return;
         }
         self.end_run();
+        if !matches!(token, Token::Return | Token::OtherSequence) {
+            let doubtful = take(&mut self.doubtful);
+            if token == Token::LineFeed && !doubtful.is_empty() {
+                self.plain.text.push_str(&doubtful);
+                self.row = Row::Output;
+            }
+        }
         self.plain.take(token);
         match token {
             Token::LineFeed if self.progress == Progress::Whole => self.end_line(),
@@ -167,7 +177,7 @@ impl Judge {
 
     /// A line editor may be about to draw what has been echoed already.
     fn await_again(&mut self) {
-        if !self.echoed.is_empty() {
+        if !self.echoed.is_empty() && self.progress != Progress::Begun {
             self.progress = Progress::NotBegun;
         }
         self.repeats += self.echoed.len();
@@ -181,7 +191,7 @@ impl Judge {
     }
 
     fn end_line(&mut self) {
-        if self.echoed.len() == MAX_LINES {
+        if self.echoed.len() >= MAX_LINES {
             self.echoed.remove(0);
         }
         self.echoed.push(self.awaited[0].clone());
@@ -191,14 +201,23 @@ impl Judge {
 
     fn end_run(&mut self) {
         let echo = self.echo();
+        if !self.run.is_empty() {
+            self.doubtful.clear();
+        }
         let (printed, piece) = self.run.split_at(echo.as_ref().map_or(self.run.len(), |e| e.from));
         printed.chars().for_each(|character| self.plain.take(Token::Char(character)));
         if !printed.trim().is_empty() {
             self.row = self.row.max(Row::Output);
         }
         if let Some(Echo { line: Some(line), .. }) = echo {
-            let whole = self.awaited[line].trim_end().ends_with(piece.trim());
-            // Lines before this one were typed with the echo off.
+            let first = self.progress == Progress::NotBegun;
+            let before = self.awaited[line].trim_end().strip_suffix(piece.trim());
+            let whole = before.is_some_and(|before| !first || before.is_empty());
+            if first && !whole {
+                self.doubtful.push_str(piece);
+            }
+            // Lines before this one may yet be drawn again, or were typed with the echo off.
+            self.echoed.extend(self.awaited.iter().take(line.min(self.repeats)).cloned());
             self.pass_over(line);
             if self.progress != Progress::Accepted {
                 self.progress = if whole { Progress::Whole } else { Progress::Begun };

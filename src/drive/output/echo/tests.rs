@@ -41,6 +41,13 @@ fn a_program_that_repeats_its_input_is_heard() {
 }
 
 #[test]
+fn output_that_starts_as_a_line_typed_ahead_does_is_heard() {
+    let output = "10-9\r\n1\r\n>>> 100+1\r\n101\r\n";
+    assert_eq!(["+", "\n1\n"].map(|word| count(word, "10-9\r100+1\r", output)), [0, 1]);
+    assert_eq!(count("ok", "okay\r", "\x1b[32mok\x1b[m\r\n"), 1);
+}
+
+#[test]
 fn the_same_line_typed_twice_is_answered_twice() {
     let mut text = Unechoed::default();
     for _ in 0..2 {
