@@ -60,6 +60,8 @@ impl User {
             ("TMUX_CONTROL_BIN", self.tmux_program()),
             ("SHELL", "/bin/sh".into()),
             ("LANG", "C.UTF-8".into()),
+            // A dying bash would write its history into the home that is being removed.
+            ("HISTFILE", String::new()),
         ]
     }
 
