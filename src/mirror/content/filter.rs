@@ -3,11 +3,14 @@
 //! tmux has answered the program's queries already, and it ignores sequences that another emulator
 //! would obey. So only what tmux itself acts on passes. The states follow tmux's `input.c`.
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 
+use super::paint::put;
 use super::unrevealed::Unrevealed;
+use crate::id::decimal;
 
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
@@ -108,7 +111,7 @@ impl Filter {
                 self.state = State::Device { after_escape: byte == ESC && !after_escape };
             }
             (State::Osc, BEL | ESC | CAN | SUB) => {
-                let passes = !is_query(&self.sequence);
+                let passes = tmux_obeys(&self.sequence[2..]);
                 self.sequence.extend_from_slice(if byte == BEL { b"\x07" } else { b"\x1b\\" });
                 self.interrupt(passes, byte, out);
             }
@@ -126,6 +129,7 @@ impl Filter {
                 self.finish(false, out);
                 self.state = State::Ignored { device: byte == b'P' };
             }
+            (State::Csi, b'h' | b'l') => self.switch_modes(byte, out),
             (State::Escape | State::Csi, _) => {
                 let passes = tmux_acts_on(&self.sequence[1..], byte);
                 if passes {
@@ -133,6 +137,25 @@ impl Filter {
                 }
                 self.hold(byte);
                 self.finish(passes, out);
+            }
+        }
+    }
+
+    /// One sequence can mix tmux's modes with others, so each that passes gets its own.
+    fn switch_modes(&mut self, last: u8, out: &mut Vec<u8>) {
+        let body = self.sequence.split_off(2);
+        self.finish(false, out);
+        let (mark, modes) = body.strip_prefix(b"?").map_or(("", &*body), |modes| ("?", modes));
+        for mode in modes.split_str(";").filter_map(decimal::<u16>) {
+            match (mark, mode) {
+                // Asked for 80 or 132 columns, tmux keeps its width and clears the screen.
+                ("?", 3) => put!(out, "\x1b[H\x1b[2J"),
+                ("", 4 | 34)
+                | ("?", 1 | 6 | 7 | 12 | 25 | 47 | 1000..=1006 | 1047 | 1049 | 2004 | 2026) => {
+                    self.unrevealed.switch(mode, last == b'h');
+                    put!(out, "\x1b[{mark}{mode}{}", char::from(last));
+                }
+                _ => {}
             }
         }
     }
@@ -166,7 +189,7 @@ impl Filter {
     }
 }
 
-/// Whether tmux changes its screen or modes for a sequence, given without its `ESC`.
+/// Whether tmux acts on a sequence other than a mode's, given without its `ESC`.
 fn tmux_acts_on(body: &[u8], last: u8) -> bool {
     let Some(body) = body.strip_prefix(b"[") else {
         return match body {
@@ -177,19 +200,22 @@ fn tmux_acts_on(body: &[u8], last: u8) -> bool {
     };
     let numbers = |text: &[u8]| text.iter().all(|byte| (b'0'..=b';').contains(byte));
     match (body, last) {
-        ([b'?', rest @ ..], b'h' | b'l') | ([b'>', rest @ ..], b'm' | b'n') => numbers(rest),
+        ([b'>', rest @ ..], b'm' | b'n') => numbers(rest),
         ([rest @ .., b' '], b'q') => numbers(rest),
         // Of the window operations, only those on the stack of titles ask nothing.
         ([b'2', b'2' | b'3', ..], b't') => numbers(body),
-        _ => numbers(body) && b"m@ABCDEFGHJKLMPSTXZ`bdfghlrsu".contains(&last),
+        _ => numbers(body) && b"m@ABCDEFGHJKLMPSTXZ`bdfgrsu".contains(&last),
     }
 }
 
-/// Whether an OSC asks for a colour or the clipboard.
-fn is_query(sequence: &[u8]) -> bool {
-    let mut fields = sequence[2..].split(|&byte| byte == b';');
-    let is_text = matches!(fields.next(), Some(b"0" | b"1" | b"2" | b"8"));
-    !is_text && fields.any(|field| field == b"?")
+/// Whether an OSC is one that tmux knows, and asks for no colour and no clipboard.
+fn tmux_obeys(body: &[u8]) -> bool {
+    let mut fields = body.split_str(";");
+    match fields.next().and_then(decimal::<u16>) {
+        Some(0 | 2 | 7..=9 | 104 | 110..=112 | 133) => true,
+        Some(4 | 10..=12 | 52) => fields.all(|field| field != b"?"),
+        _ => false,
+    }
 }
 
 #[cfg(test)]

@@ -29,9 +29,6 @@ impl Unrevealed {
         match (body, last) {
             ([b'[', b'>', ..], _) => {}
             ([b'[', parameters @ ..], b'm') => self.pen.apply(parameters),
-            ([b'[', b'?', modes @ ..], _) => {
-                modes.split(|&byte| byte == b';').for_each(|mode| self.set(mode, last == b'h'));
-            }
             ([b'[', style @ .., b' '], b'q') => self.cursor_style = decimal(style).unwrap_or(0),
             (b"", b'7') | ([b'[', ..], b's') => self.saved = Some(self.pen),
             (b"", b'8') | ([b'[', ..], b'u') => self.restore(self.saved),
@@ -40,13 +37,13 @@ impl Unrevealed {
         }
     }
 
-    fn set(&mut self, mode: &[u8], on: bool) {
+    pub(super) fn switch(&mut self, mode: u16, on: bool) {
         match mode {
-            b"2004" => self.bracketed_paste = on,
-            b"1004" => self.focus_reports = on,
-            b"47" | b"1047" | b"1049" if on => self.saved_by_alternate = Some(self.pen),
-            b"47" | b"1047" => self.doubt |= self.saved_by_alternate.is_none(),
-            b"1049" => self.restore(self.saved_by_alternate),
+            2004 => self.bracketed_paste = on,
+            1004 => self.focus_reports = on,
+            47 | 1047 | 1049 if on => self.saved_by_alternate = Some(self.pen),
+            47 | 1047 => self.doubt |= self.saved_by_alternate.is_none(),
+            1049 => self.restore(self.saved_by_alternate),
             _ => {}
         }
     }

@@ -197,6 +197,18 @@ fn a_program_gets_one_answer_to_a_query_and_the_emulator_never_sees_it() {
 }
 
 #[test]
+fn a_change_of_column_mode_clears_the_emulator_as_it_does_tmux() {
+    let tmux = TestServer::start().unwrap();
+    let pane = window(tmux.client(), (40, 4), r"read x; printf 'old\n\033[?3;4lnew'");
+    let mut front = Front::of(tmux.client());
+    front.until_seeded(pane);
+    enter(tmux.client(), pane);
+    front.until_shown(pane, "new");
+    assert_eq!(front.text(pane), "new");
+    front.assert_exact(tmux.client(), &[pane]);
+}
+
+#[test]
 fn the_seed_of_a_randomly_drawn_screen_gives_the_same_cells_soak() {
     const STROKES: &str = "word|a longer run of words|中文|é| |\t|\r\n|\r\n|\n|\r|\x08|\x1bM|\x1b[K|\
         \x1b[1K|\x1b[J|\x1b[2X|\x1b[L|\x1b[M|\x1b[H|\x1b[3;18H|\x1b[6;9H|\x1b[2;5r|\x1b[r|\x1b[m|\

@@ -28,10 +28,18 @@ fn what_draws_passes_unchanged() {
 fn queries_and_what_tmux_keeps_to_itself_are_taken_out() {
     let hidden = "[c [0c [>c [=c Z [5n [6n [?6n [?996n [>q [?2026$p [4$p [18t [8;1;1t [?1;1S [?u \
                   [>1u [?4m ]11;?\x07 ]4;1;?\x1b\\ ]52;c;?\x07 P$qm\x1b\\ P+q544e\x1b\\ \
-                  ktitle\x1b\\ _title\x1b\\ Ptmux;\x1b\x1b]0;x\x07\x1b\x1b\\\x1b\\ [1;2\x18";
+                  ktitle\x1b\\ _title\x1b\\ Ptmux;\x1b\x1b]0;x\x07\x1b\x1b\\\x1b\\ [1;2\x18 \
+                  [?2048h [?2031h [?69h [12l [20h [>4h ]1337;ReportCellSize\x07 \
+                  ]1337;File=inline=1:AAAA\x07 ]21;foreground=?\x07 ]66;s=2;big\x07";
     for sequence in hidden.split(' ') {
         assert_eq!(passed(&format!("a\x1b{sequence}b")), "ab", "{sequence:?}");
     }
+}
+
+#[test]
+fn of_several_modes_in_one_sequence_only_those_of_tmux_pass() {
+    assert_eq!(passed("\x1b[?1000;1015;1006h\x1b[4;20l"), "\x1b[?1000h\x1b[?1006h\x1b[4l");
+    assert_eq!(run(b"\x1b[?69;2", &[b"5l"]).1, b"\x18\x1b[?25l");
 }
 
 #[test]
