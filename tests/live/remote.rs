@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::Stdio;
 use std::time::Duration;
 
-use tmux_control::{Command, ErrorKind, Event, Launcher, TestServer, Transport};
+use tmux_control::{Command, ErrorKind, Event, Launcher, PaneId, TestServer, Transport};
 
 use crate::sshd::Sshd;
 use crate::support::*;
@@ -27,6 +27,30 @@ fn calls_events_and_awkward_names_pass_through_ssh_and_its_banners() {
         assert_eq!(client.call(Command::script("~.")).unwrap_err().kind(), ErrorKind::Tmux);
         client.call(Command::new("set-buffer").args(["-b", "big", &"x".repeat(1 << 20)])).unwrap();
         assert_eq!(ask(&client, "list-buffers -F '#{buffer_size}'"), "1048576");
+    }
+}
+
+#[test]
+#[ignore = "needs sshd"]
+fn a_command_runs_and_a_megabyte_of_input_arrives_whole_through_ssh() {
+    let (sshd, tmux) = (Sshd::start(), TestServer::start().unwrap());
+    let mut random = dice(6);
+    let input: Vec<_> = (0..1 << 20).map(|_| random(256) as u8).collect();
+    for transport in [Transport::Pipes, Transport::Pty] {
+        let client = sshd.builder(&tmux).transport(transport).timeout(PATIENCE);
+        let client = client.attach("test").unwrap();
+        let shell = client.pane(PaneId::new(0));
+        let output = shell.run("echo é; echo '~.'; (exit 3)", PATIENCE).unwrap();
+        assert_eq!((output.code(), output.text().as_str()), (Some(3), "é\n~.\n"));
+
+        let file = tmux.socket().with_file_name("input");
+        let copy = format!("head -c {} > '{}'", input.len(), file.display());
+        let script = format!("stty raw -echo -iexten; echo ready; {copy}; echo copied");
+        let reader = client.pane(run_in_window(&client, &script));
+        reader.wait_for("ready", PATIENCE).unwrap();
+        reader.send_bytes(&input).unwrap();
+        reader.wait_for("copied", PATIENCE).unwrap();
+        assert!(std::fs::read(file).unwrap() == input, "on {transport:?}");
     }
 }
 
