@@ -4,16 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::content::{self, Flow, MAX_PANES_AT_ONCE, Track};
+use super::content::{self, MAX_PANES_AT_ONCE, Track};
 use super::hub::Hub;
 use super::link::Link;
 use super::survey::Surveyor;
 use super::{Change, MirrorOptions, Topology, diff};
-use crate::command::{SetClientSize, catalogue};
+use crate::command::catalogue;
 use crate::{Client, Error, ErrorKind, PaneId, Result, SessionId};
 
-/// How often to look whether a slow consumer has caught up. A receive runs no code of ours.
-pub(super) const CATCH_UP: Duration = Duration::from_millis(20);
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 /// Before 3.7, a connection that opens while tmux sends a notification crashes the server. So a
 /// new one waits for a lull this long, though no longer than `LULL_PATIENCE`.
@@ -86,16 +84,19 @@ impl Follower {
             let state = self.hub.lock();
             (state.topology.clone(), state.size)
         };
-        let wanted = self.options.content.sessions(&topology);
+        let mut wanted = self.options.content.sessions(&topology);
+        if self.client.reconnector().is_err() {
+            wanted.retain(|&session| session == self.client.attached_session());
+        }
         self.links.retain(|session, link| wanted.contains(session) && link.carries(*session));
         let mut missing = wanted.into_iter().filter(|session| !self.links.contains_key(session));
         let again = match missing.next() {
             Some(session) => Some(self.open_link(session)),
             None => self.unlinked_since.take().and(None),
         };
-        for link in self.links.values_mut().filter(|link| link.size != size) {
-            link.size = size;
-            size.map(|(cols, rows)| link.client.send(SetClientSize::new(cols, rows)));
+        for (&session, link) in &mut self.links {
+            link.set_panes(topology.panes_of(session).collect());
+            size.into_iter().for_each(|size| link.set_size(size));
         }
         again
     }
@@ -148,21 +149,11 @@ impl Follower {
                 *carrier = if keeps { link.id } else { *carrier };
             }
         }
-        let dropped =
-            state.tracks.extract_if(|pane, track| carriers.get(pane) != Some(&track.link));
-        let strays: Vec<_> = dropped.map(|(pane, track)| (pane, track.link)).collect();
+        state.tracks.retain(|pane, track| carriers.get(pane) == Some(&track.link));
         for (pane, link) in carriers {
             state.tracks.entry(pane).or_insert_with(|| Track::new(link, Instant::now()));
         }
-        drop(state);
-
-        // tmux would keep all that a pane prints in another session, in case it comes back.
-        for (pane, link) in strays.into_iter().filter(|(pane, _)| topology.panes.contains_key(pane))
-        {
-            let link = self.links.values().find(|own| own.id == link && !own.is_shared());
-            link.map(|link| link.client.send(Flow::pause([pane])));
-        }
-        (!Arc::ptr_eq(&topology, &self.announced)).then(|| Instant::now() + CATCH_UP)
+        (!Arc::ptr_eq(&topology, &self.announced)).then(|| state.next_look(Instant::now()))
     }
 
     /// Seeds the panes that are due. Returns when the next will be.
@@ -175,12 +166,13 @@ impl Follower {
         }
         let mut state = self.hub.lock();
         let next = state.tracks.values().filter_map(Track::due).min()?;
-        Some(if state.has_room() { next } else { next.max(Instant::now() + CATCH_UP) })
+        Some(if state.has_room() { next } else { next.max(state.next_look(Instant::now())) })
     }
 
     fn due(&self, session: SessionId, link: &Link) -> Vec<PaneId> {
         let (mut state, now, mut seen) = (self.hub.lock(), Instant::now(), HashSet::new());
-        if !state.has_room() {
+        // A seed would resume a pane that has left since.
+        if !state.has_room() || !Arc::ptr_eq(&state.topology, &self.announced) {
             return Vec::new();
         }
         let is_due =

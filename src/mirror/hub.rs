@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::Poll;
 use std::thread::Thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::content::Track;
 use super::{Change, Topology};
@@ -17,6 +17,9 @@ use crate::connection::{Heard, Listen};
 use crate::protocol::{Layout, Notification};
 use crate::{Error, ErrorKind, PaneId, Pending, Result, WindowId};
 
+const SOONEST_LOOK: Duration = Duration::from_millis(20);
+const LATEST_LOOK: Duration = Duration::from_secs(1);
+
 #[derive(Clone)]
 pub(super) struct Hub(Arc<Mutex<State>>);
 
@@ -26,6 +29,8 @@ pub(super) struct State {
     budget: usize,
     /// What was unread after the last seed. A large seed must not crowd out its own output.
     allowance: usize,
+    /// What a lagging consumer has left unread, and since when that has not changed.
+    stall: (usize, Instant),
     pub(super) worker: Option<Thread>,
     pub(super) topology: Arc<Topology>,
     pub(super) tracks: HashMap<PaneId, Track>,
@@ -43,6 +48,7 @@ impl Hub {
             sender: Some(sender),
             budget,
             allowance: 0,
+            stall: (0, Instant::now()),
             worker: None,
             topology: Arc::default(),
             tracks: HashMap::new(),
@@ -121,6 +127,16 @@ impl State {
     /// Whether the consumer is keeping up well enough for anything but output.
     pub(super) fn has_room(&mut self) -> bool {
         self.backlog() <= self.budget / 2
+    }
+
+    /// When to look whether a slow consumer has caught up, since a receive runs no code of ours.
+    /// The longer it has read nothing, the later.
+    pub(super) fn next_look(&mut self, now: Instant) -> Instant {
+        let backlog = self.backlog();
+        if backlog != self.stall.0 {
+            self.stall = (backlog, now);
+        }
+        now + (now.duration_since(self.stall.1) / 4).clamp(SOONEST_LOOK, LATEST_LOOK)
     }
 
     pub(super) fn make_allowance(&mut self) {
@@ -213,4 +229,23 @@ fn displaced(topology: &Topology, window: WindowId, visible: &Layout) -> Vec<Pan
     }
     let cells = visible.panes().map(|(pane, cell)| (pane, (cell.cols, cell.rows)));
     cells.filter(|(pane, size)| listed.get(pane) != Some(size)).map(|(pane, _)| pane).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::connection::feed;
+
+    #[test]
+    fn a_consumer_that_has_stopped_is_looked_at_rarely_until_it_reads_again() {
+        let ((sender, changes), start) = (feed::channel(), Instant::now());
+        let hub = Hub::new(sender, 0);
+        let mut state = hub.lock();
+        (0..2).for_each(|_| state.send_output(PaneId::new(0), vec![0]));
+        let later = start + Duration::from_secs(60);
+        assert_eq!(state.next_look(start), start + SOONEST_LOOK);
+        assert_eq!(state.next_look(later), later + LATEST_LOOK);
+        changes.recv().unwrap();
+        assert_eq!(state.next_look(later), later + SOONEST_LOOK);
+    }
 }

@@ -1,13 +1,16 @@
 //! A connection that carries the content of one session.
 
+use std::collections::HashSet;
+use std::mem;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::content::Flow;
 use super::hub::Hub;
+use crate::command::SetClientSize;
 use crate::connection::thread::lock;
-use crate::{Client, Error, ErrorKind, Listener, Result, SessionId};
+use crate::{Client, Error, ErrorKind, Listener, PaneId, Result, SessionId};
 
 /// How many seconds a pane's output may wait in tmux before it is skipped with a seed.
 const PAUSE_AFTER: u32 = 2;
@@ -19,7 +22,9 @@ pub(super) struct Link {
     pub(super) id: u64,
     pub(super) client: Client,
     /// The size that tmux was last given on this connection.
-    pub(super) size: Option<(u16, u16)>,
+    size: Option<(u16, u16)>,
+    /// The panes that its session had at the last look.
+    panes: HashSet<PaneId>,
     _listener: Listener,
     loan: Option<Loan>,
 }
@@ -41,7 +46,7 @@ impl Link {
         let _listener = client.listen(hub.listener(Some(id)))?;
         // A seed can take long on a slow link, and asking again would only add to the queue.
         let client = client.with_timeout(Duration::MAX);
-        Ok(Self { id, client, size: None, _listener, loan })
+        Ok(Self { id, client, size: None, panes: HashSet::new(), _listener, loan })
     }
 
     /// Whether others depend on this connection's output.
@@ -51,6 +56,28 @@ impl Link {
 
     pub(super) fn carries(&self, session: SessionId) -> bool {
         !self.client.is_closed() && self.client.attached_session() == session
+    }
+
+    pub(super) fn set_size(&mut self, size: (u16, u16)) {
+        if self.size.replace(size) != Some(size) {
+            drop(self.client.send(SetClientSize::new(size.0, size.1)));
+        }
+    }
+
+    /// Pauses the panes that have left. tmux would keep all that they print, in case they return.
+    pub(super) fn set_panes(&mut self, panes: HashSet<PaneId>) {
+        let before = mem::replace(&mut self.panes, panes);
+        for &pane in before.difference(&self.panes).filter(|_| !self.is_shared()) {
+            drop(self.client.send(Flow::pause([pane])));
+        }
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if self.is_shared() && self.size.is_some() {
+            drop(self.client.send(Flow::ignore_size()));
+        }
     }
 }
 

@@ -45,7 +45,7 @@ const CLOSING: Duration = Duration::from_secs(2);
 /// let tmux = TestServer::start()?;
 /// let mirror = tmux.client().mirror()?;
 /// let mut terminal = Vec::new();
-/// for change in mirror.iter() {
+/// for change in &mirror {
 ///     match change {
 ///         Change::PaneAdded { pane, .. } => tmux.client().pane(pane).send_text("echo $((6*7))\r")?,
 ///         Change::Seed { bytes, .. } => terminal = bytes,
@@ -126,6 +126,15 @@ impl Deref for Mirror {
 
     fn deref(&self) -> &Feed<Change> {
         &self.changes
+    }
+}
+
+impl<'a> IntoIterator for &'a Mirror {
+    type Item = Change;
+    type IntoIter = crossbeam_channel::Iter<'a, Change>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.changes.iter()
     }
 }
 

@@ -26,8 +26,8 @@ pub(super) struct Surveyor {
     subscription: String,
     /// The connection that holds the subscription.
     watcher: Option<(Client, Option<Listener>)>,
-    /// Since when each of these panes has been dead with no status.
-    dying: HashMap<PaneId, Instant>,
+    /// Since when each of these panes' programs has been dead with no status.
+    dying: HashMap<(PaneId, u32), Instant>,
     retry: Option<Instant>,
 }
 
@@ -81,9 +81,9 @@ impl Surveyor {
         self.retry = None;
         for (&id, pane) in topology.panes.iter_mut().filter(|it| it.1.dead && it.1.status.is_none())
         {
-            let since = before.get(&id).copied().unwrap_or(now);
-            self.dying.insert(id, since);
-            let announced = old.panes.get(&id).is_some_and(|was| was.dead);
+            let since = before.get(&(id, pane.pid)).copied().unwrap_or(now);
+            self.dying.insert((id, pane.pid), since);
+            let announced = old.panes.get(&id).is_some_and(|was| was.dead && was.pid == pane.pid);
             if now < since + STATUS_PATIENCE && !announced {
                 pane.dead = false;
                 self.retry = Some(now + RETRY_AFTER);

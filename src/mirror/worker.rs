@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::follower::{CATCH_UP, Follower};
+use super::follower::Follower;
 use super::hub::Hub;
 use super::listing::Listing;
 use super::{Change, ContentScope, MirrorOptions, Topology, diff};
@@ -45,7 +45,8 @@ impl Worker {
             }
             let wake = Instant::now() + delay;
             if !self.hub.lock().has_room() {
-                self.hub.rest(Instant::now() + CATCH_UP);
+                let look = self.hub.lock().next_look(Instant::now());
+                self.hub.rest(look);
                 continue;
             }
             if reported.replace(reason.to_string()) != Some(reason.to_string()) {

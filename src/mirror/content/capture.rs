@@ -13,7 +13,7 @@ use crate::command::{Access, Answer, Line, Plan, Spec, Step, catalogue};
 use crate::protocol::unescape::unescape;
 use crate::{Error, Operation, PaneId, Result, Version};
 
-/// Stops or restarts the output of panes on this connection. A missing pane is no error.
+/// Changes how tmux treats this connection. To pause or resume a missing pane is no error.
 pub(in crate::mirror) struct Flow(Step);
 
 impl Flow {
@@ -33,6 +33,11 @@ impl Flow {
     /// Has tmux pause a pane whose output has waited this long, where it would buffer for minutes.
     pub(in crate::mirror) fn pause_after(seconds: u32) -> Self {
         Self(Step::new("refresh-client").option("-f", format!("pause-after={seconds}")))
+    }
+
+    /// Makes the connection's size count for nothing again.
+    pub(in crate::mirror) fn ignore_size() -> Self {
+        Self(Step::new("refresh-client").option("-f", "ignore-size"))
     }
 }
 

@@ -3,6 +3,7 @@
 mod exactness;
 mod front;
 mod healing;
+mod limits;
 mod policy;
 mod remote;
 mod seeds;
