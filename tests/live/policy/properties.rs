@@ -75,6 +75,7 @@ fn random_calls(seed: u64, world: &World, policy: Policy, watch: impl Fn() -> St
         let mut own = places(world.host());
         own.retain(|place| place.session == session);
         let (name, sample) = pick(roll, COMMANDS);
+        eprintln!("seed {seed}: {name}");
         let draw = &mut || match roll(6) {
             0 => NOWHERE,
             1 | 2 => pick(roll, &world.foreign),
