@@ -91,15 +91,20 @@ fn respawn(name: &'static str, target: Target, kill: bool, program: &Program) ->
     };
     let reason = format!("a program is still running in {target}: ask to kill it first");
     let idle = Step::refuse_if(Some(slot), running, ErrorKind::PaneUnavailable, reason);
-    // tmux would keep a zoomed window's layout, and in it the panes that it has freed. With no
-    // flag, `resize-pane` only unzooms.
-    let unzoom = matches!(target, Target::Window(_)).then(|| Step::new("resize-pane").target(slot));
-    let line = Line::from(Step::exists(slot)).then((!kill).then_some(idle)).then(unzoom).then([
+    let clear = matches!(target, Target::Window(_)).then(|| keep_first_pane(slot));
+    let line = Line::from(Step::exists(slot)).then((!kill).then_some(idle)).then(clear).then([
         drop_backlogs(slot),
         program.start(Step::new(name).target(slot).flag_if(kill, "-k"))?,
         Step::new("display-message").flag("-p").data(DONE),
     ]);
     Ok(Program::checked([program], line)?.needing(kill, Toolset::Teardown))
+}
+
+/// `respawn-window` frees the other panes and goes on using them: in a zoomed window's layout, and
+/// up to 3.3a as the last active pane. `kill-pane` takes them away properly.
+fn keep_first_pane(window: Slot) -> Step {
+    let kill = "kill-pan -a -t #{P:#{?#{==:#{pane_index},#{pane-base-index}},#{pane_id},}}";
+    Step::new("run-shell").target(window).flag("-C").data(kill).unruly()
 }
 
 /// A respawn frees the output that control clients have yet to be sent, and the server then dies

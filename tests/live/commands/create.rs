@@ -229,13 +229,15 @@ fn the_builder_starts_a_server_whose_only_session_is_the_one_asked_for() {
 }
 
 #[test]
-fn respawning_a_zoomed_window_leaves_no_freed_pane_in_its_layout() {
+fn respawning_a_window_leaves_no_freed_pane_behind() {
     let tmux = tmux_control::TestServer::start().unwrap();
     let pane = tmux.client().session("test").unwrap().active_pane().unwrap();
-    pane.split(tmux_control::Direction::Down).unwrap();
-    pane.zoom(true).unwrap();
+    pane.split(tmux_control::Direction::Down).unwrap().zoom(true).unwrap();
     let window = pane.window().unwrap();
     tmux.client().call(RespawnWindow::new(window.id()).kill()).unwrap();
     let info = window.info().unwrap();
     assert_eq!((info.zoomed, info.layout.unwrap().panes().count()), (false, 1));
+    let last = tmux.client().call(tmux_control::command::SelectPane::last(window.id()));
+    assert_eq!(last.unwrap_err().to_string(), "no last pane");
+    assert_eq!(window.active_pane().unwrap().id(), pane.id());
 }
