@@ -44,6 +44,9 @@ impl Version {
     /// A pane that exits under `remain-on-exit` cannot crash the server.
     pub(crate) const KEEPS_DEAD_PANES: Self = Self::new(3, 3);
 
+    /// `#{pane_dead_signal}` tells a program that a signal ended from one whose end is not yet known.
+    pub(crate) const REPORTS_SIGNALS: Self = Self::new(3, 3);
+
     /// `#{pane_key_mode}` tells whether a program has asked for extended keys.
     pub(crate) const REPORTS_KEY_MODE: Self = Self::new(3, 5);
 
@@ -87,6 +90,11 @@ impl Version {
     /// Whether a format that takes over 100 ms expands to nothing.
     pub(crate) fn abandons_slow_formats(self) -> bool {
         self >= Self::new(3, 7)
+    }
+
+    /// Whether a stored name gains a backslash before what looks like a variable.
+    pub(crate) fn stores_dollars_escaped(self) -> bool {
+        self < Self::new(3, 5)
     }
 
     /// Whether output gains a backslash before what looks like a variable.

@@ -121,7 +121,8 @@ impl Pane {
         self.client.call(LeaveMode(self.id))
     }
 
-    /// Kills whatever runs in it, and starts this program. See [`RespawnPane`].
+    /// Kills whatever runs in it, and starts this program. Here the default program is the last
+    /// one. See [`RespawnPane`].
     pub fn respawn(&self, program: Program) -> Result<()> {
         self.client.call(RespawnPane::new(self.id).kill().program(program))
     }

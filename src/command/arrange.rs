@@ -166,6 +166,10 @@ impl SelectLayout {
     }
 
     fn lines(&self, _: Version) -> Result<Step> {
+        if let Arrangement::Exact(layout) = &self.1 {
+            let mut cells = layout.panes().map(|(_, cell)| cell).chain([&layout.root]);
+            cells.try_for_each(|cell| check_size(cell.cols, cell.rows))?;
+        }
         Ok(Step::on("select-layout", self.0, Access::Arrange).arg(self.1.text()))
     }
 }

@@ -26,7 +26,12 @@ fn create(name: &'static str, select: bool) -> Step {
     Step::new(name).flag_if(!select, "-d").flag("-P").option("-F", Placement::FORMAT)
 }
 
-/// Makes a session with one window. Its variables also reach every later window of the session.
+/// What tmux sets in each pane over the session's own variables, though not over the pane's.
+const TERMINAL_VARIABLES: [&str; 5] =
+    ["TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM", "TMUX"];
+
+/// Makes a session with one window. Its variables also reach every later window of the session,
+/// except those that tmux sets itself, such as `TERM`.
 ///
 /// A name that is taken gives [`AlreadyExists`](crate::ErrorKind::AlreadyExists).
 #[derive(Clone, Debug, Default)]
@@ -56,18 +61,44 @@ impl NewSession {
     }
 
     /// Sets the size that its windows have until a client gives them another. Its name then
-    /// cannot hold `$`.
+    /// cannot start with `$`.
     #[must_use]
     pub fn size(self, cols: u16, rows: u16) -> Self {
         Self { program: self.program.size(cols, rows), ..self }
     }
 
-    pub(super) fn step(&self) -> Result<Step> {
-        self.program.start(self.named_by(create("new-session", false))?)
+    /// Makes it, and prints its [`Placement`]. `aim` points a later command at it.
+    pub(super) fn detached(&self, aim: impl Fn(Step) -> Step) -> Result<Line> {
+        self.line(create("new-session", false), self.program.sets_any(&TERMINAL_VARIABLES), aim)
+    }
+
+    /// Makes it, and attaches a new client with these flags.
+    pub(super) fn attached(&self, flags: &str) -> Result<Line> {
+        // Until a client is attached, tmux gives new panes that client's PATH in place of any other.
+        let restart =
+            self.program.sets_any(&TERMINAL_VARIABLES) || self.program.sets_any(&["PATH"]);
+        self.line(Step::new("new-session").option("-f", flags), restart, |step| step)
+    }
+
+    /// With `restart`, a stand-in runs first, since only a respawn gives that pane its own variables.
+    fn line(&self, step: Step, restart: bool, aim: impl Fn(Step) -> Step) -> Result<Line> {
+        let name = self.name.as_deref().map(session_name).transpose()?;
+        let window = self.window_name.as_deref().map(new_window_name).transpose()?;
+        let step = step.with(name, |step, name| step.literal("-s", name));
+        let step = step.with(window, |step, name| step.option("-n", name));
+        let mut first = self.program.clone();
+        if restart && !first.argv.is_empty() {
+            first = Program::new("/bin/cat").over(first);
+        }
+        let real = || Program { size: None, ..self.program.clone() };
+        let respawn = restart.then(|| real().start(aim(Step::new("respawn-pane")).flag("-k")));
+        Ok(Line::from(first.start(step)?)
+            .then(self.insist_on_size(&aim))
+            .then(respawn.transpose()?))
     }
 
     /// tmux ignores `-x` and `-y` on 3.2a, and whenever a terminal is attached to any session.
-    pub(super) fn insist_on_size(&self, aim: impl Fn(Step) -> Step) -> Option<Step> {
+    fn insist_on_size(&self, aim: impl Fn(Step) -> Step) -> Option<Step> {
         let (cols, rows) = self.program.size?;
         let differs = format!("#{{!=:#{{window_width}}x#{{window_height}},{cols}x{rows}}}");
         let resize =
@@ -78,13 +109,6 @@ impl NewSession {
             [resize, follow_clients],
             None,
         ))
-    }
-
-    pub(super) fn named_by(&self, step: Step) -> Result<Step> {
-        let name = self.name.as_deref().map(session_name).transpose()?;
-        let window = self.window_name.as_deref().map(new_window_name).transpose()?;
-        let step = step.with(name, |step, name| step.literal("-s", name));
-        Ok(step.with(window, |step, name| step.option("-n", name)))
     }
 }
 
@@ -98,18 +122,16 @@ impl Operation for NewSession {
     type Output = Placement;
     const SPEC: &'static Spec = &catalogue::NEW_SESSION;
 
-    fn plan(&self, _: Version) -> Result<Plan> {
-        if self.program.size.is_none() {
-            return Program::checked([&self.program], self.step()?);
+    fn plan(&self, version: Version) -> Result<Plan> {
+        if self.program.size.is_none() && !self.program.sets_any(&TERMINAL_VARIABLES) {
+            return Program::checked([&self.program], self.detached(|step| step)?);
         }
         // Only a name can aim at the session before its id is known, so it must have one at first.
         let name = self.name.clone().unwrap_or_else(|| Text::new(private_name()));
-        let what = "the name of a session with a size";
-        let aim = aim_by_name(what, &name)?;
+        let aim = aim_by_name(&name, version)?;
         let number = || aim(Step::new("rename-session")).arg("#{s/[$]//:session_id}");
-        let line = Line::from(known_characters(what, session_name(&name)?))
-            .then(Self { name: Some(name.clone()), ..self.clone() }.step()?)
-            .then(self.insist_on_size(&aim))
+        let line = Line::from(known_characters("the session's name", session_name(&name)?))
+            .then(Self { name: Some(name.clone()), ..self.clone() }.detached(&aim)?)
             .then(self.name.is_none().then(number));
         Program::checked([&self.program], line)
     }

@@ -18,6 +18,9 @@ fn step(name: &'static str, session: Option<SessionId>, access: Access) -> Step 
 }
 
 /// Changes a variable for the later panes of a session, or with `None` for those of every session.
+///
+/// tmux then sets a few of its own over it, such as `TERM`. [`Program::env`](super::Program::env)
+/// wins over those.
 #[derive(Clone, Debug)]
 pub struct SetEnvironment {
     session: Option<SessionId>,

@@ -1,42 +1,9 @@
 //! Ends panes, windows, sessions and the server.
 
 use super::operation::action;
+use super::removal::{self, removing};
 use super::{Access, Answer, Line, Operation, Plan, Slot, Spec, Step, Target, catalogue};
 use crate::{ErrorKind, PaneId, Result, SessionId, Version, WindowId};
-
-/// Runs `line`, which takes `slot` away and so may end a session. `spared` is a session that
-/// cannot end, because the target goes there.
-///
-/// If the attached session is about to end, this client first moves to one that is not. The line
-/// then goes alone: tmux crashes on a notification about a session that has ended meanwhile.
-pub(super) fn removing(slot: Slot, spared: Option<SessionId>, line: impl Into<Line>) -> Plan {
-    let (ends, line) = (ends_a_session(slot, spared), line.into());
-    // With no other session this is `:`, the attached one.
-    let refuge = format!("#{{s/ .*//:#{{S:#{{?{ends},,#{{session_id}} }}}}}}:");
-    let leave = Step::new("run-shell").flag("-C").data(format!("switch-clien -E -t '{refuge}'"));
-    let leave = Step::branch(None, ends, leave, None);
-    // With a target missing, nothing will end, and the client stays.
-    let targets = line.steps.iter().take(1).flat_map(Step::slots);
-    let checks: Line = targets.map(|slot| Step::exists(slot.at(None))).collect();
-    Plan::from(checks.then(leave)).then(line.alone())
-}
-
-/// A format that is true in a session that would end if `slot` were taken away.
-pub(crate) fn ends_a_session(slot: Slot, spared: Option<SessionId>) -> String {
-    let mut ends = match slot.target {
-        Target::Session(id) => format!("#{{==:#{{session_id}},{id}}}"),
-        Target::Window(id) => format!("#{{==:#{{session_windows}}#{{window_id}},1{id}}}"),
-        Target::Pane(id) => {
-            format!("#{{==:#{{session_windows}}/#{{window_panes}}#{{pane_id}},1/1{id}}}")
-        }
-    };
-    for (test, session) in [("==", slot.within), ("!=", spared)] {
-        if let Some(id) = session {
-            ends = format!("#{{&&:{ends},#{{{test}:#{{session_id}},{id}}}}}");
-        }
-    }
-    ends
-}
 
 /// A format that gives the id of each window of every other session, each followed by a space.
 pub(crate) fn windows_outside(session: SessionId) -> String {
@@ -68,7 +35,7 @@ impl KillSession {
     }
 }
 
-action!(KillSession, KILL_SESSION);
+action!(KillSession, KILL_SESSION, removal::outcome);
 
 /// Kills a window, in every session that holds it. A session ends with its last window.
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +47,7 @@ impl KillWindow {
     }
 }
 
-action!(KillWindow, KILL_WINDOW);
+action!(KillWindow, KILL_WINDOW, removal::outcome);
 
 /// Kills a pane. A window ends with its last pane.
 #[derive(Clone, Copy, Debug)]
@@ -92,7 +59,7 @@ impl KillPane {
     }
 }
 
-action!(KillPane, KILL_PANE);
+action!(KillPane, KILL_PANE, removal::outcome);
 
 /// Discards a pane's history, and leaves its screen.
 #[derive(Clone, Copy, Debug)]

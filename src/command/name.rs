@@ -61,12 +61,13 @@ pub(super) fn known_characters(what: &str, text: &str) -> Option<Step> {
 }
 
 /// Aims commands at a session whose id cannot be known before the line has run.
-pub(super) fn aim_by_name(what: &str, name: &[u8]) -> Result<impl Fn(Step) -> Step + use<>> {
-    let name = session_name(name)?;
-    if name.contains('$') {
-        return Err(Error::invalid(format!("{what} cannot hold `$`, which marks an id")));
+pub(super) fn aim_by_name(name: &[u8], version: Version) -> Result<impl Fn(Step) -> Step + use<>> {
+    if session_name(name)?.starts_with('$') {
+        return Err(Error::invalid("this session's name cannot start with `$`, which marks an id"));
     }
-    let target = format!("={}:", name.replace('\\', r"\\"));
+    let [plain, escaped] = stored_forms(name);
+    let stored = if version.stores_dollars_escaped() { escaped } else { plain };
+    let target = [b"=", &stored[..], b":"].concat();
     Ok(move |step: Step| step.option("-t", &target))
 }
 

@@ -41,7 +41,7 @@ pub struct Answer {
 
 impl Answer {
     /// The outcome of each line, with a failed assertion turned into the error that it stands for.
-    pub(crate) fn lines(self) -> impl DoubleEndedIterator<Item = Result<Reply>> {
+    pub(crate) fn lines(self) -> impl Iterator<Item = Result<Reply>> {
         self.replies.into_iter().map(|reply| reply.map_err(explain))
     }
 
@@ -52,11 +52,6 @@ impl Answer {
 
     pub(crate) fn done(self) -> Result<()> {
         self.reply().map(drop)
-    }
-
-    /// The outcome of the last line. Any others only prepare for it.
-    pub(crate) fn last(self) -> Result<Reply> {
-        self.lines().next_back().unwrap_or_else(no_reply)
     }
 
     /// What the first line printed, for a command that escapes its values.
@@ -89,9 +84,12 @@ fn drop_dollar_escapes(printed: &[u8]) -> Vec<u8> {
     (0..printed.len()).filter(|&at| !added(at)).map(|at| printed[at]).collect()
 }
 
-/// Defines an operation that gives nothing but its success, which is that of the plan's last line.
+/// Defines an operation that gives nothing but its success, which by default is the first line's.
 macro_rules! action {
     ($command:ty, $spec:ident) => {
+        action!($command, $spec, $crate::command::Answer::done);
+    };
+    ($command:ty, $spec:ident, $outcome:path) => {
         impl $crate::command::Operation for $command {
             type Output = ();
             const SPEC: &'static $crate::command::Spec = &$crate::command::catalogue::$spec;
@@ -101,7 +99,7 @@ macro_rules! action {
             }
 
             fn decode(self, answer: $crate::command::Answer) -> $crate::Result<()> {
-                answer.last().map(drop)
+                $outcome(answer)
             }
         }
     };

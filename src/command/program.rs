@@ -78,6 +78,10 @@ impl Program {
         Self { dir: self.dir.or(earlier.dir), size: self.size.or(earlier.size), env, ..self }
     }
 
+    pub(super) fn sets_any(&self, variables: &[&str]) -> bool {
+        self.env.iter().any(|(name, _)| variables.iter().any(|known| **name == *known.as_bytes()))
+    }
+
     /// A plan whose one line checks the programs' directories, and then runs `line`.
     pub(super) fn checked<'a>(
         programs: impl IntoIterator<Item = &'a Self>,

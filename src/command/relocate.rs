@@ -1,26 +1,47 @@
 //! Moves windows and panes. None of these changes which window a person is looking at, unless it
 //! takes that window away.
 
-use super::kill::removing;
 use super::name::window_name;
 use super::operation::action;
+use super::removal::{self, removing};
 use super::row::{Cells, Row, describe};
 use super::text::Text;
 use super::{Access, Answer, Arg, Direction, Operation, Placement, Plan, Size, Slot, Spec, Step};
-use super::{Target, catalogue};
-use crate::{PaneId, Result, SessionId, Version, WindowId};
+use super::{Line, Target, catalogue};
+use crate::{ErrorKind, PaneId, Result, SessionId, Version, WindowId};
 
 fn swap(name: &'static str, one: impl Into<Target>, other: impl Into<Target>) -> Step {
     Step::on(name, other, Access::Arrange).source(Slot::new(one, Access::Arrange))
 }
 
-/// Makes two windows change places.
+/// Cancels the line if the format `brings` is true and `to` holds the source's window already.
+/// tmux can crash or hang on a session that holds a window twice.
+fn only_once(source: Slot, brings: &str, to: SessionId) -> Step {
+    let held = format!("#{{S:#{{?#{{==:#{{session_id}},{to}}},#{{W:#{{window_id}} }},}}}}");
+    let twice = format!("#{{&&:{brings},#{{m:*#{{window_id}} *,{held}}}}}");
+    let reason = format!("session {to} holds that window already");
+    Step::refuse_if(Some(source), twice, ErrorKind::AlreadyExists, reason)
+}
+
+/// Makes two windows change places, within one session if one holds both.
 #[derive(Clone, Copy, Debug)]
 pub struct SwapWindow(pub WindowId, pub WindowId);
 
 impl SwapWindow {
-    fn lines(&self, _: Version) -> Result<Step> {
-        Ok(swap("swap-window", self.0, self.1))
+    fn lines(&self, _: Version) -> Result<Line> {
+        let beside = |one: WindowId, other: WindowId, otherwise: Step| {
+            let ends = |from, to| format!("-s '#{{session_id}}:{from}' -t '#{{session_id}}:{to}'");
+            // tmux keeps the active index. With `-d`, it makes the source's new index active.
+            let follow = format!("#{{W:,#{{?#{{==:#{{window_id}},{other}}},-d,}}}}");
+            let (forth, back) = (ends(one, other), ends(other, one));
+            let script = format!("swap-windo #{{?window_active,-d {forth},{follow} {back}}}");
+            let swap = Step::on("run-shell", one, Access::Arrange).flag("-C").data(script);
+            let holds = format!("#{{m:*{other} *,#{{W:#{{window_id}} }}}}");
+            Step::branch(Some(Slot::new(one, Access::Read)), holds, swap, Some(otherwise.into()))
+        };
+        let Self(one, other) = *self;
+        let either = beside(one, other, beside(other, one, swap("swap-window", one, other)));
+        Ok([Step::exists(Slot::new(other, Access::Read)), either].into())
     }
 }
 
@@ -32,7 +53,11 @@ pub struct SwapPane(pub PaneId, pub PaneId);
 
 impl SwapPane {
     fn lines(&self, _: Version) -> Result<Step> {
-        Ok(swap("swap-pane", self.0, self.1).flag("-d"))
+        // Within one window, an active pane stays active only as the source.
+        let from = |one, other| swap("swap-pane", one, other).flag("-d");
+        let Self(one, other) = *self;
+        let slot = Some(Slot::new(one, Access::Read));
+        Ok(Step::branch(slot, "#{pane_active}", from(one, other), Some(from(other, one).into())))
     }
 }
 
@@ -66,17 +91,22 @@ impl MoveWindow {
 
     fn lines(&self, _: Version) -> Result<Plan> {
         let step = into_session("move-window", self.window, self.to, self.index);
-        Ok(removing(self.window, Some(self.to), step))
+        let watched = format!("#{{&&:#{{window_active}},#{{==:#{{session_id}},{}}}}}", self.to);
+        let quietly = step.clone().flag("-d");
+        let step = Step::branch(Some(self.window), watched, step, Some(quietly.into()));
+        let brings = format!("#{{!=:#{{session_id}},{}}}", self.to);
+        Ok(removing(self.window, Some(self.to), [only_once(self.window, &brings, self.to), step]))
     }
 }
 
-action!(MoveWindow, MOVE_WINDOW);
+action!(MoveWindow, MOVE_WINDOW, removal::outcome);
 
 fn into_session(name: &'static str, source: Slot, to: SessionId, index: Option<u32>) -> Step {
-    Step::new(name).source(source).target(Slot::new(to, Access::Change).at(index)).flag("-d")
+    Step::new(name).source(source).target(Slot::new(to, Access::Change).at(index))
 }
 
-/// Makes a window appear in one more session.
+/// Makes a window appear in one more session. One that holds it already gives
+/// [`AlreadyExists`](ErrorKind::AlreadyExists), as it does for a move from elsewhere.
 #[derive(Clone, Copy, Debug)]
 pub struct LinkWindow {
     window: WindowId,
@@ -96,13 +126,10 @@ impl LinkWindow {
         Self { index: Some(index), ..self }
     }
 
-    fn lines(&self, _: Version) -> Result<Step> {
-        Ok(into_session(
-            "link-window",
-            Slot::new(self.window, Access::Arrange),
-            self.to,
-            self.index,
-        ))
+    fn lines(&self, _: Version) -> Result<Line> {
+        let window = Slot::new(self.window, Access::Arrange);
+        let link = into_session("link-window", window, self.to, self.index).flag("-d");
+        Ok([only_once(window, "1", self.to), link].into())
     }
 }
 
@@ -119,7 +146,7 @@ impl UnlinkWindow {
     }
 }
 
-action!(UnlinkWindow, UNLINK_WINDOW);
+action!(UnlinkWindow, UNLINK_WINDOW, removal::outcome);
 
 /// Moves a pane next to another, in any window. A window ends with its last pane.
 #[derive(Clone, Copy, Debug)]
@@ -149,7 +176,7 @@ impl JoinPane {
     }
 }
 
-action!(JoinPane, JOIN_PANE);
+action!(JoinPane, JOIN_PANE, removal::outcome);
 
 /// Gives a pane a window of its own.
 #[derive(Clone, Debug)]
@@ -179,14 +206,16 @@ impl Operation for BreakPane {
     fn plan(&self, _: Version) -> Result<Plan> {
         let name = self.name.as_deref().map(window_name).transpose()?;
         let source = Slot::new(self.pane, Access::Take);
-        let step = into_session("break-pane", source, self.to, None);
+        let step = into_session("break-pane", source, self.to, None).flag("-d");
         let step = step.with(name, |step, name| step.option("-n", name));
         // `-P` prints nothing for a pane that was alone already.
-        Ok(removing(source, Some(self.to), [step, describe(self.pane, Placement::FORMAT)]))
+        let place = describe(self.pane, Placement::FORMAT);
+        let brings =
+            format!("#{{?#{{==:#{{session_id}},{}}},0,#{{==:#{{window_panes}},1}}}}", self.to);
+        Ok(removing(source, Some(self.to), [only_once(source, &brings, self.to), step, place]))
     }
 
-    fn decode(self, mut answer: Answer) -> Result<Placement> {
-        answer.replies.reverse();
-        Cells::one(answer)
+    fn decode(self, answer: Answer) -> Result<Placement> {
+        Cells::one(removal::answer(answer))
     }
 }

@@ -8,7 +8,8 @@ use crate::{Error, ErrorKind, PaneId, Result, Version, WindowId};
 
 const DONE: &str = "respawned";
 
-/// Starts a program in a dead pane, which keeps its id. The default is the pane's last program.
+/// Starts a program in a dead pane, which keeps its id. The default is the pane's last program,
+/// in its last start directory. tmux forgets the pane's own variables, so give them again.
 ///
 /// Output of the old program that a control client has not yet been sent is dropped, and such a
 /// client sees the pane pause and continue.
@@ -116,10 +117,6 @@ fn drop_backlogs(slot: Slot) -> Step {
     );
     // A colon or a semicolon would end the substitution.
     let flags = r##" -A "#{pane_id}\\072pause" -A "#{pane_id}\\072continue""##;
-    let flags = match target {
-        Target::Pane(_) => flags.to_owned(),
-        _ => format!("#{{P:{flags}}}"),
-    };
     let script = format!(
         "if-shel -F 1 ''\n#{{s/,*([^,]*),/if-shel -F 1 'refresh-clien -t \\1{flags}'\n/:#{{s/,+/,/:{clients}}}}}"
     );

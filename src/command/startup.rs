@@ -26,42 +26,23 @@ pub(crate) fn attach(name: &[u8]) -> Result<Step> {
 }
 
 pub(crate) fn create(session: &NewSession) -> Result<Plan> {
-    Program::checked([&session.program], start(session)?)
+    Program::checked([&session.program], session.attached(FLAGS)?)
 }
 
 pub(crate) fn attach_or_create(session: &NewSession) -> Result<Plan> {
     let name = session.name.as_deref().unwrap_or_default();
-    Program::checked([&session.program], unless_present(name, start(session)?)?)
+    Program::checked([&session.program], unless_present(name, session.attached(FLAGS)?)?)
 }
 
 /// Makes only the first window, since a command line is limited to about 16 KB.
 pub(crate) fn open_workspace(workspace: &Workspace) -> Result<Plan> {
     const CHECKED_FIRST: usize = 24;
 
-    let (session, forget_variables) = workspace.first_window()?;
-    let line = unless_present(&workspace.name, start(&session)?.then(forget_variables))?;
+    let (session, forget_variables) = workspace.first_window(|step| step)?;
+    let line = unless_present(&workspace.name, session.attached(FLAGS)?.then(forget_variables))?;
     Program::checked(workspace.programs().take(CHECKED_FIRST), line)
 }
 
 fn unless_present(name: &[u8], start: Line) -> Result<Line> {
     unless_session(name, start, Some(attach(name)?.into()))
-}
-
-/// Makes a session and attaches to it.
-fn start(session: &NewSession) -> Result<Line> {
-    let (step, program) =
-        (session.named_by(Step::new("new-session").option("-f", FLAGS))?, &session.program);
-    let resize = session.insist_on_size(|step| step);
-    if !program.env.iter().any(|(name, _)| **name == *b"PATH") {
-        return Ok(Line::from(program.start(step)?).then(resize));
-    }
-    // Until a client is attached, tmux gives new panes that client's PATH in place of any other.
-    let mut stand_in = program.clone();
-    if !program.argv.is_empty() {
-        stand_in =
-            Program { argv: Program::new("/bin/cat").argv, is_shell_line: false, ..stand_in };
-    }
-    let real = Program { size: None, ..program.clone() };
-    let respawn = real.start(Step::new("respawn-pane").flag("-k"))?;
-    Ok(Line::from(stand_in.start(step)?).then(resize).then(respawn))
 }

@@ -204,6 +204,11 @@ impl Step {
         self.name == "has-session" || self.name == "if-shell" && self.branches.is_empty()
     }
 
+    /// Itself, or the first command of its first branch.
+    pub(super) fn first_action(&self) -> &Self {
+        self.branches.first().and_then(|branch| branch.steps.first()).unwrap_or(self)
+    }
+
     pub(crate) fn slots(&self) -> impl Iterator<Item = &Slot> {
         self.source.iter().chain(&self.target)
     }

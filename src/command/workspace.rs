@@ -42,7 +42,7 @@ pub struct Ensured {
 }
 
 impl Workspace {
-    /// The session with this name, which cannot hold `.`, `:` or `$`.
+    /// The session with this name, which cannot hold `.` or `:`, or start with `$`.
     pub fn named(name: impl Arg) -> Self {
         Self { name: Text::new(name), windows: Vec::new() }
     }
@@ -68,17 +68,13 @@ impl Workspace {
         names.collect()
     }
 
-    fn aim(&self) -> Result<impl Fn(Step) -> Step> {
-        aim_by_name("a workspace's name", &self.name)
-    }
-
     pub(super) fn programs(&self) -> impl Iterator<Item = &Program> {
         self.windows.iter().map(|window| &window.program)
     }
 
     /// The session with its first window, and what keeps that window's variables from later ones.
-    pub(super) fn first_window(&self) -> Result<(NewSession, Line)> {
-        let (aim, names) = (self.aim()?, self.window_names()?);
+    pub(super) fn first_window(&self, aim: impl Fn(Step) -> Step) -> Result<(NewSession, Line)> {
+        let names = self.window_names()?;
         let Some((program, name)) = self.programs().zip(names).next() else {
             return Err(Error::invalid("a workspace needs at least one window"));
         };
@@ -92,9 +88,10 @@ impl Operation for Workspace {
     type Output = Ensured;
     const SPEC: &'static Spec = &catalogue::ENSURE_WORKSPACE;
 
-    fn plan(&self, _: Version) -> Result<Plan> {
-        let (aim, (session, forget_variables)) = (self.aim()?, self.first_window()?);
-        let make = Line::from(session.step()?).then(forget_variables);
+    fn plan(&self, version: Version) -> Result<Plan> {
+        let aim = aim_by_name(&self.name, version)?;
+        let (session, forget_variables) = self.first_window(&aim)?;
+        let make = session.detached(&aim)?.then(forget_variables);
         let mut line = unless_session(&self.name, make, None)?;
         for (window, name) in self.windows.iter().zip(self.window_names()?) {
             let test = aim(Step::new("if-shell")).flag("-F");

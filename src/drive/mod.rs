@@ -1,6 +1,7 @@
 //! Driving the program in a pane: run a command, wait for it, give it a message.
 
 mod cancel;
+mod exit;
 mod failure;
 mod feed;
 mod look;

@@ -90,7 +90,10 @@ fn a_layout_that_was_read_can_be_restored() {
         assert_eq!(right.info().unwrap().x == 0, stacked, "{name}");
     }
     window.select_layout(saved.clone()).unwrap();
-    assert_eq!(window.info().unwrap().layout, Some(saved));
+    assert_eq!(window.info().unwrap().layout, Some(saved.clone()));
+    let mut huge = saved;
+    huge.root.cols = u16::MAX;
+    assert_eq!(kind(window.select_layout(huge)), ErrorKind::InvalidInput);
     assert_eq!(kind("even".parse::<Arrangement>()), ErrorKind::InvalidInput);
 }
 
@@ -105,6 +108,25 @@ fn swaps_leave_the_focus_where_it_was() {
     one.swap(other.id()).unwrap();
     assert_eq!((one.info().unwrap().index, other.info().unwrap().index), (2, 1));
     assert_eq!(bench.session.active_pane().unwrap().id(), focus);
+}
+
+#[test]
+fn the_active_pane_or_window_stays_active_when_it_changes_place() {
+    let bench = Bench::new();
+    let (left, right) = pair(&bench);
+    let (window, other) = (left.window().unwrap(), bench.session.active_window().unwrap());
+    window.select().unwrap();
+    let place = || {
+        let pane = bench.session.active_pane().unwrap().info().unwrap();
+        assert_eq!(pane.id, left.id());
+        (window.info().unwrap().index, pane.index)
+    };
+    assert_eq!(left.swap(right.id()).map(|()| place()).unwrap(), (1, 1));
+    assert_eq!(right.swap(left.id()).map(|()| place()).unwrap(), (1, 0));
+    assert_eq!(window.swap(other.id()).map(|()| place()).unwrap(), (0, 0));
+    assert_eq!(other.swap(window.id()).map(|()| place()).unwrap(), (1, 0));
+    bench.client.call(MoveWindow::new(window.id(), bench.session.id()).index(9)).unwrap();
+    assert_eq!(place(), (9, 0));
 }
 
 #[test]
@@ -133,6 +155,23 @@ fn a_window_moves_links_and_unlinks() {
     assert_eq!(kind(window.unlink_from(home)), ErrorKind::Tmux);
     window.link_to(away).unwrap();
     assert_eq!(places(), [(away, 1), (home, 6)]);
+}
+
+#[test]
+fn no_session_comes_to_hold_a_window_twice() {
+    let bench = Bench::new();
+    let (home, away) = (bench.session.id(), bench.client.new_session("away").unwrap());
+    let shared = bench.pane().window().unwrap();
+    shared.link_to(away.id()).unwrap();
+    assert_eq!(kind(shared.link_to(home)), ErrorKind::AlreadyExists);
+    let moved = MoveWindow::new(shared.id(), home).out_of(away.id());
+    assert_eq!(kind(bench.client.call(moved)), ErrorKind::AlreadyExists);
+    for session in [&bench.session, &away] {
+        let order = || session.windows().unwrap().iter().map(|row| row.id).collect::<Vec<_>>();
+        let first = order()[0];
+        shared.swap(first).unwrap();
+        assert_eq!(order(), [shared.id(), first]);
+    }
 }
 
 #[test]

@@ -3,11 +3,12 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 
+use tmux_control::Workspace;
 use tmux_control::command::{KillServer, RespawnPane, RespawnWindow, SetClientSize};
 use tmux_control::{Client, Direction, ErrorKind, NewSession, NewWindow, Program, Size, Split};
 
 use super::{Bench, idle, kind, sh};
-use crate::support::{ask, output_until, rounds};
+use crate::support::{PATIENCE, ask, output_until, rounds};
 
 #[test]
 fn a_new_session_has_its_name_window_directory_size_and_variables() {
@@ -173,6 +174,42 @@ fn a_respawn_kills_only_when_asked_and_keeps_the_id() {
 }
 
 #[test]
+fn a_respawned_window_keeps_its_first_pane_and_no_trace_of_the_others() {
+    let bench = Bench::new();
+    let pane = bench.pane();
+    let window = pane.window().unwrap();
+    ask(&bench.client, "set -g pane-base-index 1");
+    pane.split(Direction::Down).unwrap().zoom(true).unwrap();
+    window.respawn(idle()).unwrap();
+    let info = window.info().unwrap();
+    let panes: Vec<_> = info.layout.unwrap().panes().map(|(id, _)| id).collect();
+    assert_eq!((info.zoomed, panes), (false, vec![pane.id()]));
+    let last = bench.client.call(tmux_control::command::SelectPane::last(window.id()));
+    assert_eq!(last.unwrap_err().to_string(), "no last pane");
+    let heir = pane.split(Direction::Down).unwrap();
+    pane.kill().unwrap();
+    assert_eq!(window.active_pane().unwrap().id(), heir.id());
+}
+
+#[test]
+fn the_first_pane_of_a_session_gets_the_terminal_type_asked_for() {
+    let bench = Bench::new();
+    let program = || sh("echo \"[$TERM]\"; cat").env("TERM", "vt100");
+    let window = NewWindow::named("w").program(program());
+    let made = bench.tmux.builder().create(NewSession::new().program(program())).unwrap();
+    let sessions = [
+        bench.client.new_session(NewSession::new().program(program())).unwrap(),
+        bench.client.new_session(NewSession::named("a$b").program(program())).unwrap(),
+        bench.client.ensure_workspace(Workspace::named("w").window(window)).unwrap(),
+        made.session_by_id(made.attached_session()),
+    ];
+    for session in sessions {
+        let screen = session.active_pane().unwrap().wait_for("]", PATIENCE).unwrap();
+        assert_eq!(screen.text(), "[vt100]");
+    }
+}
+
+#[test]
 fn soak_respawning_a_flooding_pane_spares_the_server_though_a_client_is_behind() {
     let bench = Bench::new();
     let (sender, held) = std::sync::mpsc::channel::<()>();
@@ -185,7 +222,7 @@ fn soak_respawning_a_flooding_pane_spares_the_server_though_a_client_is_behind()
     bench.client.new_session(NewSession::new().program(bench.person("test"))).unwrap();
     ask(&bench.client, "wait-for person");
 
-    let flood = || sh("seq 60000; echo flooded; exec yes");
+    let flood = || sh("seq 60000; echo flooded; seq 60000; exec cat");
     let pane = bench.start(flood());
     for round in 0..rounds(4, 50) {
         bench.until(&pane, "flooded");
@@ -226,18 +263,4 @@ fn the_builder_starts_a_server_whose_only_session_is_the_one_asked_for() {
     }));
     client.call(KillServer).unwrap();
     seen.unwrap();
-}
-
-#[test]
-fn respawning_a_window_leaves_no_freed_pane_behind() {
-    let tmux = tmux_control::TestServer::start().unwrap();
-    let pane = tmux.client().session("test").unwrap().active_pane().unwrap();
-    pane.split(tmux_control::Direction::Down).unwrap().zoom(true).unwrap();
-    let window = pane.window().unwrap();
-    tmux.client().call(RespawnWindow::new(window.id()).kill()).unwrap();
-    let info = window.info().unwrap();
-    assert_eq!((info.zoomed, info.layout.unwrap().panes().count()), (false, 1));
-    let last = tmux.client().call(tmux_control::command::SelectPane::last(window.id()));
-    assert_eq!(last.unwrap_err().to_string(), "no last pane");
-    assert_eq!(window.active_pane().unwrap().id(), pane.id());
 }

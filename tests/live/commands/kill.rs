@@ -59,6 +59,54 @@ fn the_client_lives_on_however_it_ends_its_own_session() {
 }
 
 #[test]
+fn a_session_that_ends_when_unattached_does_not_take_the_target_with_it() {
+    let bench = Bench::new();
+    let doomed = || {
+        let session = bench.client.new_session(NewSession::new().program(idle())).unwrap();
+        bench.client.call(SwitchClient(session.id())).unwrap();
+        bench.client.call(SetOption::new(session.id(), "destroy-unattached", "on")).unwrap();
+        session
+    };
+    doomed().kill().unwrap();
+    let window = doomed().active_window().unwrap();
+    window.move_to(bench.session.id()).unwrap();
+    assert_eq!(window.info().unwrap().session, bench.session.id());
+}
+
+#[test]
+fn a_move_that_fails_leaves_the_client_and_its_session_as_they_were() {
+    let bench = Bench::new();
+    let (home, away) = (bench.session.id(), bench.client.new_session("away").unwrap().id());
+    let window = bench.session.active_window().unwrap();
+    for setting in ["", "destroy-unattached on"] {
+        ask(&bench.client, &format!("if -F '{setting}' 'set -t test {setting}'"));
+        let taken = bench.client.call(MoveWindow::new(window.id(), away).index(0));
+        assert_eq!(kind(taken), ErrorKind::AlreadyExists);
+        assert_eq!(kind(window.unlink_from(home)), ErrorKind::Tmux);
+        assert_eq!(ask(&bench.client, "show -t test"), setting);
+        assert_eq!(bench.client.attached_session(), home);
+    }
+}
+
+#[test]
+fn a_session_that_holds_only_one_window_twice_ends_without_a_crash() {
+    type End = fn(&tmux_control::Pane, PaneId) -> Result<()>;
+    let ends: [End; 3] = [
+        |own, _| own.window()?.kill(),
+        |own, _| own.kill(),
+        |own, other| own.join(Direction::Left, other),
+    ];
+    let bench = Bench::new();
+    for end in ends {
+        let session = bench.client.new_session(NewSession::new().program(idle())).unwrap();
+        ask(&bench.client, &format!("link-window -d -s '{0}:' -t '{0}:'", session.id()));
+        bench.client.call(SwitchClient(session.id())).unwrap();
+        end(&session.active_pane().unwrap(), bench.pane().id()).unwrap();
+        assert_eq!(kind(session.info()), ErrorKind::NotFound);
+    }
+}
+
+#[test]
 fn the_client_avoids_a_session_that_ends_with_its_own() {
     let bench = Bench::new();
     ask(&bench.client, "new-session -d -s u -t test ; new-session -d -s a -t test");

@@ -51,7 +51,8 @@ fn the_tree_agrees_with_the_listings_though_windows_are_linked() {
     let (other, pane) = (bench.client.new_session("other").unwrap(), bench.run("true"));
     pane.split(Direction::Right).unwrap();
     let shared = pane.window().unwrap();
-    (0..2).for_each(|_| shared.link_to(other.id()).unwrap());
+    shared.link_to(other.id()).unwrap();
+    ask(&bench.client, &format!("link-window -d -s {} -t other:", shared.id()));
 
     let tree = bench.client.tree().unwrap();
     let shape: Vec<Vec<usize>> = (tree.sessions.iter())

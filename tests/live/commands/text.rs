@@ -122,7 +122,9 @@ fn soak_a_workspace_finds_its_own_names_again() {
         let window = |name: &[u8]| NewWindow::named(name).program(idle());
         let workspace =
             Workspace::named(text).window(window(text)).window(window(&[text, b"2"].concat()));
-        let Some(first) = unless_refused(text, b".:$", bench.client.call(workspace.clone())) else {
+        let refusable: &[u8] = if text.starts_with(b"$") { b"$" } else { b".:" };
+        let Some(first) = unless_refused(text, refusable, bench.client.call(workspace.clone()))
+        else {
             return;
         };
         bench.client.window(first.windows[0].id).rename(text).unwrap();

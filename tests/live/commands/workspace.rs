@@ -14,7 +14,7 @@ fn names(client: &Client, session: &str) -> Vec<String> {
 /// Two shells, each with a directory and a variable of its own.
 fn shells(bench: &Bench) -> Workspace {
     ["a,}", "b#[$x\\"].iter().zip(["A", "B"]).fold(
-        Workspace::named("w,}\\#"),
+        Workspace::named("w,}\\#$x"),
         |workspace, (name, variable)| {
             fs::create_dir_all(bench.path(name)).unwrap();
             workspace.window(NewWindow::named(name).dir(bench.path(name)).env(variable, "set"))
@@ -23,7 +23,7 @@ fn shells(bench: &Bench) -> Workspace {
 }
 
 fn assert_each_shell_has_only_its_own(bench: &Bench, client: &Client) {
-    let (session, events) = (client.session("w,}\\#").unwrap(), client.events().unwrap());
+    let (session, events) = (client.session("w,}\\#$x").unwrap(), client.events().unwrap());
     session.new_window(NewWindow::named("later").dir(bench.path("a,}"))).unwrap();
     for (name, dir, variables) in
         [("a,}", "a,}", "<set|>"), ("b#[$x\\", "b#[$x\\", "<|set>"), ("later", "a,}", "<|>")]
