@@ -23,7 +23,8 @@ pub fn run(report: &mut dyn FnMut(Outcome)) {
 fn round_trips(tmux: &TestServer, report: &mut dyn FnMut(Outcome)) {
     let (pipes, pty) = (ours(tmux, Pipes, "test"), ours(tmux, Pty, "test"));
     let peer = Tmuxctl::attach(tmux, "test");
-    let (mut floor_pipes, mut floor_pty) = (Floor::attach(tmux, Pipes, "test"), Floor::attach(tmux, Pty, "test"));
+    let (mut floor_pipes, mut floor_pty) =
+        (Floor::attach(tmux, Pipes, "test"), Floor::attach(tmux, Pty, "test"));
     let mut contest = |contest: Contest<'static>| {
         let contest: Contest<'_> = contest;
         contest
@@ -44,9 +45,13 @@ fn round_trips(tmux: &TestServer, report: &mut dyn FnMut(Outcome)) {
             .versus("pty", "floor, pty", None),
     );
     report(
-        contest(Contest::new("Round trip after 1 ms idle").rounds(15, 20).idle(Duration::from_millis(1)))
-            .versus("pipes", "floor, pipes", 0.8)
-            .versus("pty", "floor, pty", 0.8),
+        contest(
+            Contest::new("Round trip after 1 ms idle")
+                .rounds(15, 20)
+                .idle(Duration::from_millis(1)),
+        )
+        .versus("pipes", "floor, pipes", 0.8)
+        .versus("pty", "floor, pty", 0.8),
     );
 }
 

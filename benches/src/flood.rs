@@ -38,7 +38,9 @@ pub fn run(report: &mut dyn FnMut(Outcome)) {
         let events = client.events().unwrap();
         move || {
             client.call(Command::script(start)).unwrap();
-            events.iter().find(|event| matches!(event, Event::Output { bytes, .. } if bytes.ends_with(&[END])))
+            events.iter().find(
+                |event| matches!(event, Event::Output { bytes, .. } if bytes.ends_with(&[END])),
+            )
         }
     };
     let bare = |mut floor: Floor| {

@@ -17,7 +17,11 @@ pub fn run(report: &mut dyn FnMut(Outcome)) {
         ("dense colour", as_output(text(grep_match), 2700), Some(3.0)),
         ("single keystrokes", as_output(&text(log_line)[..SIZE / 13], 1), Some(12.0)),
         ("a log, a line at a time", as_output(text(log_line), 90), None),
-        ("a large reply", format!("%begin 1 1 1\n{}%end 1 1 1\n", text(log_line).replace('\r', "")).into(), Some(10.0)),
+        (
+            "a large reply",
+            format!("%begin 1 1 1\n{}%end 1 1 1\n", text(log_line).replace('\r', "")).into(),
+            Some(10.0),
+        ),
     ];
     for (what, stream, goal) in streams {
         report(contest(what, &stream, goal));
@@ -50,11 +54,14 @@ fn ours(stream: &[u8]) -> usize {
 fn theirs(stream: &[u8]) -> usize {
     let mut engine = Engine::new();
     engine.register_command();
-    let sizes = stream.chunks(READ).flat_map(|read| engine.feed(read)).map(|incoming| match incoming {
-        Incoming::Notification(Notification::Output { bytes, .. }) => bytes.len(),
-        Incoming::Reply { result: Ok(reply), .. } => reply.lines.iter().map(|line| line.len() + 1).sum(),
-        _ => 0,
-    });
+    let sizes =
+        stream.chunks(READ).flat_map(|read| engine.feed(read)).map(|incoming| match incoming {
+            Incoming::Notification(Notification::Output { bytes, .. }) => bytes.len(),
+            Incoming::Reply { result: Ok(reply), .. } => {
+                reply.lines.iter().map(|line| line.len() + 1).sum()
+            }
+            _ => 0,
+        });
     sizes.sum()
 }
 
@@ -89,11 +96,26 @@ fn words(random: u64, most: u64) -> &'static str {
 }
 
 pub fn log_line(text: &mut String, random: u64) {
-    write!(text, "2027-01-04T10:{:02}:07Z INFO request {} {}\r\n", random % 60, random % 99_991, words(random, 80)).unwrap();
+    write!(
+        text,
+        "2027-01-04T10:{:02}:07Z INFO request {} {}\r\n",
+        random % 60,
+        random % 99_991,
+        words(random, 80)
+    )
+    .unwrap();
 }
 
 fn screen_row(text: &mut String, random: u64) {
-    write!(text, "\x1b[{};1H\x1b[38;5;{}m{}\x1b[m {}\x1b[K", random % 50, random % 256, words(random, 20), words(random >> 9, 70)).unwrap();
+    write!(
+        text,
+        "\x1b[{};1H\x1b[38;5;{}m{}\x1b[m {}\x1b[K",
+        random % 50,
+        random % 256,
+        words(random, 20),
+        words(random >> 9, 70)
+    )
+    .unwrap();
 }
 
 fn grep_match(text: &mut String, random: u64) {

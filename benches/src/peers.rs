@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Write};
+use std::os::fd::OwnedFd;
 use std::process::{Child, Command, Stdio};
 
 use memchr::memmem;
@@ -15,7 +16,7 @@ pub fn tmux_program() -> OsString {
     std::env::var_os("TMUX_CONTROL_BIN").unwrap_or("tmux".into())
 }
 
-fn control_client(tmux: &TestServer, mode: &str, session: &str) -> Command {
+pub fn control_client(tmux: &TestServer, mode: &str, session: &str) -> Command {
     let mut command = Command::new(tmux_program());
     command.env_remove("TERM").arg("-uS").arg(tmux.socket()).args([mode, "attach", "-t", session]);
     command
@@ -33,7 +34,10 @@ pub struct Tmuxctl {
 
 impl Tmuxctl {
     pub fn attach(tmux: &TestServer, session: &str) -> Self {
-        let mut command = control_client(tmux, "-C", session);
+        Self::spawn(control_client(tmux, "-C", session))
+    }
+
+    pub fn spawn(mut command: Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (reader, writer) = (child.stdout.take().unwrap(), child.stdin.take().unwrap());
         let client = tmuxctl::Client::with_transport(Box::new(reader), Box::new(writer));
@@ -52,21 +56,23 @@ pub struct Floor {
 
 impl Floor {
     pub fn attach(tmux: &TestServer, transport: Transport, session: &str) -> Self {
-        let (reader, writer, child): (File, File, _) = match transport {
-            Transport::Pipes => {
-                let mut command = control_client(tmux, "-C", session);
-                let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-                let reader = std::os::fd::OwnedFd::from(child.stdout.take().unwrap());
-                let writer = std::os::fd::OwnedFd::from(child.stdin.take().unwrap());
-                (reader.into(), writer.into(), child)
-            }
-            Transport::Pty => {
-                let (master, slave) = raw_pty();
-                let mut command = control_client(tmux, "-CC", session);
-                let child = command.stdin(slave.try_clone().unwrap()).stdout(slave).spawn().unwrap();
-                (master.try_clone().unwrap(), master, child)
-            }
-        };
+        if transport == Transport::Pipes {
+            return Self::spawn(control_client(tmux, "-C", session));
+        }
+        let (master, slave) = raw_pty();
+        let mut command = control_client(tmux, "-CC", session);
+        let child = command.stdin(slave.try_clone().unwrap()).stdout(slave).spawn().unwrap();
+        Self::new(master.try_clone().unwrap(), master, child)
+    }
+
+    pub fn spawn(mut command: Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let reader = OwnedFd::from(child.stdout.take().unwrap());
+        let writer = OwnedFd::from(child.stdin.take().unwrap());
+        Self::new(reader.into(), writer.into(), child)
+    }
+
+    fn new(reader: File, writer: File, child: Child) -> Self {
         let mut floor = Self { reader, writer, buffer: vec![0; 256 << 10], _child: Reaped(child) };
         floor.read_until(b"%session-changed", 1);
         floor
@@ -76,14 +82,18 @@ impl Floor {
         self.pipeline(format!("{line}\n").as_bytes(), 1);
     }
 
-    /// Writes every line, then reads until `blocks` have ended.
-    pub fn pipeline(&mut self, lines: &[u8], blocks: usize) {
-        self.writer.write_all(lines).unwrap();
-        self.read_until(b"%end ", blocks);
+    /// Writes every line, then reads until `blocks` have ended well. Gives how much it read.
+    pub fn pipeline(&mut self, lines: &[u8], blocks: usize) -> usize {
+        self.write(lines);
+        self.read_until(b"%end ", blocks)
     }
 
-    pub fn read_until(&mut self, mark: &[u8], mut times: usize) {
-        let mut kept = 0;
+    pub fn write(&mut self, lines: &[u8]) {
+        self.writer.write_all(lines).unwrap();
+    }
+
+    pub fn read_until(&mut self, mark: &[u8], mut times: usize) -> usize {
+        let (mut kept, mut total) = (0, 0);
         while times > 0 {
             let count = self.reader.read(&mut self.buffer[kept..]).unwrap();
             assert!(count > 0, "tmux has gone");
@@ -91,7 +101,9 @@ impl Floor {
             times = times.saturating_sub(memmem::find_iter(&self.buffer[..end], mark).count());
             kept = end.min(mark.len() - 1);
             self.buffer.copy_within(end - kept..end, 0);
+            total += count;
         }
+        total
     }
 }
 
@@ -107,14 +119,15 @@ fn raw_pty() -> (File, File) {
     rustix::io::fcntl_setfd(&master, rustix::io::FdFlags::CLOEXEC).unwrap();
     grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let slave = rustix::fs::open(ptsname(&master, Vec::new()).unwrap(), flags, Mode::empty()).unwrap();
+    let slave =
+        rustix::fs::open(ptsname(&master, Vec::new()).unwrap(), flags, Mode::empty()).unwrap();
     let mut settings = tcgetattr(&slave).unwrap();
     settings.make_raw();
     tcsetattr(&slave, OptionalActions::Now, &settings).unwrap();
     (master.into(), slave.into())
 }
 
-struct Reaped(Child);
+pub struct Reaped(pub Child);
 
 impl Drop for Reaped {
     fn drop(&mut self) {
