@@ -26,7 +26,7 @@ pub fn draw(outcomes: &[Outcome]) -> String {
     chart.legend();
     chart.panel(
         "Speed as a multiple of a peer's",
-        &[0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0],
+        &[0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0],
         &peers,
     );
     chart.panel(

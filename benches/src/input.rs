@@ -9,7 +9,7 @@ use crate::peers::{Floor, Tmuxctl, ours};
 use crate::stage::{Sink, log};
 
 /// tmux takes quadratic time over the words of a command. tmuxctl is fastest with about this many.
-const KEYS: usize = 256;
+const KEYS: usize = 128;
 const PASTE: usize = 32 << 10;
 
 pub fn run(report: &mut dyn FnMut(Outcome)) {
