@@ -69,6 +69,15 @@ impl Client {
 
     /// Adds a listener that no policy filters, and returns once tmux is sending output.
     pub(crate) fn listen(&self, listen: impl Listen) -> Result<Listener> {
+        // On a caller's stream a mirror may share the connection, and must control every pause.
+        if self.link.launched {
+            self.connection().mind_strays();
+        }
+        self.listen_and_pause_by_hand(listen)
+    }
+
+    /// The same, for a listener that itself pauses the panes that leave.
+    pub(crate) fn listen_and_pause_by_hand(&self, listen: impl Listen) -> Result<Listener> {
         let listener = self.connection().listen(listen)?;
         self.connection().start_output(self.timeout)?;
         Ok(listener)

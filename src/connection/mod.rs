@@ -18,6 +18,7 @@ mod parked;
 mod plain;
 mod reader;
 mod readiness;
+mod strays;
 mod subscriber;
 pub(crate) mod thread;
 mod ticket;
@@ -52,6 +53,7 @@ use listener::Entry;
 use outbox::Outbox;
 use reader::Reader;
 use readiness::Bell;
+use strays::Strays;
 use thread::lock;
 use ticket::Slot;
 use timers::{Timer, Timers};
@@ -80,6 +82,7 @@ pub(crate) struct Connection {
     turnstile: Option<Arc<Turnstile>>,
     parked: Arc<parked::Parked>,
     output_requested: Once,
+    strays_minded: Once,
     output_flows: AtomicBool,
 }
 
@@ -153,6 +156,7 @@ impl Connection {
             turnstile: None,
             parked: Arc::default(),
             output_requested: Once::new(),
+            strays_minded: Once::new(),
             output_flows: AtomicBool::new(false),
         })
     }
@@ -185,6 +189,13 @@ impl Connection {
             None => self.ensure_open()?,
         }
         Ok(listener)
+    }
+
+    /// Keeps tmux from hoarding the output of panes that leave the attached session.
+    pub(crate) fn mind_strays(&self) {
+        // It fails only on a connection that has closed.
+        self.strays_minded
+            .call_once(|| drop(self.listen(Strays::of(&self.shared)).map(Listener::detach)));
     }
 
     /// Has tmux send pane output from now on. There is no way back: with a backlog, `no-output`

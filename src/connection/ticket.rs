@@ -66,7 +66,7 @@ impl Slot {
         swap.map_or_else(|settled| settled, |_| wanted)
     }
 
-    fn poll(&self, waker: &Waker) -> Poll<Replies> {
+    pub(super) fn poll(&self, waker: &Waker) -> Poll<Replies> {
         let mut state = lock(&self.state);
         if state.0.len() == self.expected {
             return Poll::Ready(std::mem::take(&mut state.0));

@@ -43,7 +43,7 @@ impl Link {
             Err(_) => (caller.clone(), Some(Loan::of(caller)?)),
         };
         let id = NEXT.fetch_add(1, Ordering::Relaxed);
-        let _listener = client.listen(hub.listener(Some(id)))?;
+        let _listener = client.listen_and_pause_by_hand(hub.listener(Some(id)))?;
         // A seed can take long on a slow link, and asking again would only add to the queue.
         let client = client.with_timeout(Duration::MAX);
         Ok(Self { id, client, size: None, panes: HashSet::new(), _listener, loan })

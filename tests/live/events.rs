@@ -135,6 +135,27 @@ fn a_pause_is_a_gap() {
     });
 }
 
+/// Unless it is paused, tmux keeps all that such a pane prints.
+#[test]
+fn a_pane_that_leaves_the_session_is_paused_until_it_returns() {
+    on_each_transport(|_, client| {
+        let events = client.events().unwrap();
+        let pane = run_in_window(&client, "echo here");
+        output_until(&events, pane, b"here");
+        ask(&client, "new-session -d -s away");
+        let cases =
+            [("away", Notification::Paused { pane }), ("test", Notification::Continued { pane })];
+        for (session, expected) in cases {
+            ask(&client, &format!("move-window -d -s {pane} -t {session}:"));
+            next_event(&events, |event| {
+                matches!(event, Event::Notification { notification, .. } if notification == expected).then_some(())
+            });
+        }
+        client.pane(pane).send_text("back").unwrap();
+        output_until(&events, pane, b"back");
+    });
+}
+
 #[test]
 fn a_callback_can_send_but_not_wait() {
     on_each_transport(|_, client| {
