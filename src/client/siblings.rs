@@ -1,11 +1,32 @@
 //! Further connections to the same server. tmux sends a client only its own session's output.
 
+use std::sync::Arc;
+
 use super::{Builder, Client};
 use crate::connection::Ticket;
 use crate::connection::thread::lock;
 use crate::{Error, ErrorKind, Result, SessionId};
 
 impl Client {
+    /// Once this connection has ended, the same client on one that it had opened to watch another
+    /// session's panes, if any is left. Its policy and its [cursors](crate::OutputCursor) still hold.
+    pub fn survivor(&self) -> Option<Self> {
+        if !self.is_closed() {
+            return None;
+        }
+        let siblings = lock(&self.link.siblings);
+        let mut open = siblings.iter().filter(|link| link.connection.closed().is_none()).cloned();
+        let link = open.next()?;
+        let mut kept = lock(&link.siblings);
+        for other in open {
+            if !kept.iter().any(|known| Arc::ptr_eq(known, &other)) {
+                kept.push(other);
+            }
+        }
+        drop(kept);
+        Some(Self { link, ..self.clone() })
+    }
+
     /// This client on a connection that is attached to `session`: its own, or one that it keeps.
     pub(crate) fn attached_to(&self, session: SessionId) -> Result<Self> {
         if self.link.session() == session {

@@ -151,6 +151,11 @@ impl Watch {
             drop(tape);
             match locate(&self.home, self.pane, self.feed.session) {
                 Ok(vitals) => self.vitals = vitals,
+                // The caller's connection ends with its own session, which need not be the pane's.
+                Err(error) if error.kind() == ErrorKind::Disconnected => {
+                    self.home = self.home.survivor().ok_or(error)?;
+                    continue;
+                }
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Refused) => {
                     self.vitals.dead = true;
                     self.barred = error.kind() == ErrorKind::Refused;

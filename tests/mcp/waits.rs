@@ -158,3 +158,42 @@ fn the_program_ends_with_its_client_even_in_mid_wait() {
     assert!(agent.leave().success());
     assert_eq!(agent.tmux().clients().unwrap().len(), 1);
 }
+
+#[test]
+fn waits_and_cursors_outlast_the_session_that_the_program_was_attached_to() {
+    let agent = Agent::at_work();
+    agent.ok("create_session", json!({"name": "other"}));
+    agent.shell("%1", "mkfifo gate; (cat gate; echo later) &");
+    let cursor = agent.ok("capture_since", json!({"pane": "%1"}))["cursor"].clone();
+    let wait_in = |pane| {
+        agent.begin("wait_for_text", json!({"pane": pane, "patterns": ["later"], "seconds": 600}))
+    };
+    agent.progress.try_iter().for_each(drop);
+    let [doomed, elsewhere] = ["%0", "%1"].map(wait_in);
+    let signal = agent.begin("wait_for_channel", json!({"channel": "go", "seconds": 600}));
+    while agent.progress.recv_timeout(PATIENCE).unwrap() < 2.0 {}
+
+    let outside = agent.home.tmux().attach("other").unwrap();
+    outside.session("work").unwrap().kill().unwrap();
+    assert_eq!(agent.finish(doomed).unwrap()["outcome"], "pane_closed");
+    std::fs::write(agent.home.path("gate"), "").unwrap();
+    assert_eq!(agent.finish(elsewhere).unwrap()["outcome"], "matched");
+    let since = agent.ok("capture_since", json!({"pane": "%1", "cursor": cursor}));
+    assert!(since["missed"] == false && text(&since["text"]).contains("later"), "{since}");
+
+    agent.progress.try_iter().for_each(drop);
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    agent.ok("signal_channel", json!({"channel": "go"}));
+    assert_eq!(agent.finish(signal).unwrap()["outcome"], "signalled");
+}
+
+#[test]
+fn a_wait_on_the_servers_last_pane_says_that_it_closed() {
+    let agent = Agent::at_work();
+    agent.progress.try_iter().for_each(drop);
+    let wait = agent.begin("wait_for_text", json!({"pane": "%0", "patterns": ["never"]}));
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    enter(&agent, "exit");
+    assert_eq!(agent.finish(wait).unwrap()["outcome"], "pane_closed");
+}

@@ -50,7 +50,9 @@ impl Tmux {
     }
 
     fn connect(&self, state: &mut State) -> Result<Option<Client>> {
-        if state.connection.as_ref().is_none_or(Client::is_closed) {
+        if let Some(survivor) = state.connection.as_ref().and_then(Client::survivor) {
+            (state.connection, state.restricted) = (Some(survivor), None);
+        } else if state.connection.as_ref().is_none_or(Client::is_closed) {
             self.adopt(state, self.builder.attach_any()?);
         }
         let (None, Some(connection)) = (&state.restricted, &state.connection) else {

@@ -1,5 +1,7 @@
 //! Waiting for a command, a text or a signal. Running out of time is an outcome, not a failure.
 
+use std::time::Instant;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tmux_control::command::{SignalChannel, WaitForChannel};
@@ -190,7 +192,7 @@ fn wait_for_text(call: &Call, args: WaitForText) -> Outcome<Waited> {
     let found = match pane.wait_for_output(expect, call.timeout(args.seconds.limit())) {
         Ok(found) => found,
         Err(error) => {
-            let (outcome, printed) = unmet(&error).ok_or_else(|| error.clone())?;
+            let (outcome, printed) = unmet(call, &pane, &error).ok_or_else(|| error.clone())?;
             return Ok(waited(outcome, None, &[], printed));
         }
     };
@@ -201,10 +203,14 @@ fn wait_for_text(call: &Call, args: WaitForText) -> Outcome<Waited> {
     })
 }
 
-fn unmet(error: &Error) -> Option<(WaitOutcome, &Printed)> {
+fn unmet<'e>(call: &Call, pane: &Pane, error: &'e Error) -> Option<(WaitOutcome, &'e Printed)> {
+    let is_gone =
+        || call.pane(Parsed(pane.id())).and_then(|pane| Ok(pane.output_cursor()?)).is_err();
     let outcome = match error.kind() {
         ErrorKind::Timeout => WaitOutcome::Deadline,
         ErrorKind::PaneUnavailable => WaitOutcome::PaneClosed,
+        // A session's last pane takes the connection with it.
+        ErrorKind::Disconnected if is_gone() => WaitOutcome::PaneClosed,
         _ => return None,
     };
     Some((outcome, error.printed()?))
@@ -232,11 +238,16 @@ enum SignalOutcome {
 }
 
 fn wait_for_channel(call: &Call, Channel { channel, seconds }: Channel) -> Outcome<Signal> {
-    let client = call.client()?.with_timeout(seconds.limit());
-    let outcome = match call.unless_cancelled(client.send(WaitForChannel::named(&channel)))? {
-        Ok(()) => SignalOutcome::Signalled,
-        Err(error) if error.kind() == ErrorKind::Timeout => SignalOutcome::Deadline,
-        Err(error) => return Err(error.into()),
+    let end = Instant::now() + seconds.limit();
+    let outcome = loop {
+        let client = call.client()?.with_timeout(end.saturating_duration_since(Instant::now()));
+        match call.unless_cancelled(client.send(WaitForChannel::named(&channel)))? {
+            Ok(()) => break SignalOutcome::Signalled,
+            Err(error) if error.kind() == ErrorKind::Timeout => break SignalOutcome::Deadline,
+            // A channel outlasts the session that the connection was attached to.
+            Err(_) if client.is_closed() && Instant::now() < end => {}
+            Err(error) => return Err(error.into()),
+        }
     };
     Ok(Signal { channel, outcome })
 }
