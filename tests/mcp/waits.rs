@@ -197,3 +197,13 @@ fn a_wait_on_the_servers_last_pane_says_that_it_closed() {
     enter(&agent, "exit");
     assert_eq!(agent.finish(wait).unwrap()["outcome"], "pane_closed");
 }
+
+#[test]
+fn what_is_printed_between_two_waits_is_not_lost() {
+    let agent = Agent::at_work();
+    agent.ok("split_window", json!({"pane": "%0"}));
+    let wait = json!({"pane": "%1", "patterns": ["42!"], "seconds": 1});
+    assert_eq!(agent.ok("wait_for_text", wait.clone())["outcome"], "deadline");
+    agent.pane("%1").run("echo $((6 * 7))!", PATIENCE).unwrap();
+    assert_eq!(agent.ok("wait_for_text", wait)["outcome"], "matched");
+}

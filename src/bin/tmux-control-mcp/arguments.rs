@@ -36,7 +36,7 @@ pub struct Seconds(Option<u64>);
 
 impl Seconds {
     pub fn limit(self) -> Duration {
-        Duration::from_secs(self.0.unwrap_or(30).min(600))
+        Duration::from_secs(self.0.unwrap_or(30).clamp(1, 600))
     }
 }
 
@@ -86,8 +86,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_wait_takes_30_seconds_by_default_and_600_at_most() {
-        let limits = [None, Some(5), Some(u64::MAX)].map(|given| Seconds(given).limit().as_secs());
-        assert_eq!(limits, [30, 5, 600]);
+    fn a_wait_takes_30_seconds_by_default_and_from_1_to_600() {
+        let limits =
+            [None, Some(0), Some(5), Some(u64::MAX)].map(|given| Seconds(given).limit().as_secs());
+        assert_eq!(limits, [30, 1, 5, 600]);
     }
 }

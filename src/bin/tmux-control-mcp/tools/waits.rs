@@ -31,7 +31,7 @@ pub fn tools() -> Vec<Tool> {
             wait_for_text,
             &["wait_for_output"],
             "Wait for text in a pane's new output: since your last input, command or match \
-             there, or else from now. The echo of your own input is no match.",
+             there, or else your first wait. The echo of your own input is no match.",
         )
         .helped_by(&["read_since"])
         .waiting(),
@@ -168,6 +168,10 @@ fn wait_for_text(call: &Call, args: WaitForText) -> Outcome<Waited> {
     };
     let expect = Expect::any(compile(&wanted)?).stop_at(compile(&stops)?);
     let pane = call.pane(args.pane)?;
+    // What comes between a wait that runs out and the next one must not be lost.
+    if !call.tmux.marks().contains_key(&pane.id()) {
+        mark(call, &pane);
+    }
     let begun = call.tmux.marks().get(&pane.id()).copied();
     let backlog = begun.and_then(|cursor| pane.read_since(cursor).ok());
     let backlog = backlog.map_or(0, |printed| printed.total_bytes());
