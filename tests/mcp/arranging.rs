@@ -138,3 +138,11 @@ fn each_kill_takes_its_target_alone() {
     assert_eq!(left("kill_session", json!({"session": "work"})), json!(["%3"]));
     agent.fails("kill_pane", json!({"pane": "%1"}), "not_found");
 }
+
+#[test]
+fn no_session_gets_a_name_that_would_lead_to_another() {
+    let agent = Agent::at_work();
+    agent.fails("create_session", json!({"name": "$0"}), "invalid_input");
+    agent.fails("rename_session", json!({"session": "work", "name": "$1"}), "invalid_input");
+    assert_eq!(agent.ok("create_session", json!({"name": "$1x"}))["id"], "$1");
+}

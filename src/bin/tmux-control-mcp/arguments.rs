@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, de};
-use tmux_control::{PaneId, Pattern, WindowId};
+use tmux_control::{PaneId, Pattern, SessionId, WindowId};
 
 use crate::failure::{Failure, Outcome};
 
@@ -72,6 +72,14 @@ pub fn pattern(text: &str, regex: bool, match_case: bool) -> Outcome<Pattern> {
         (false, true) => text.into(),
         (false, false) => Pattern::ignoring_case(text)?,
     })
+}
+
+/// An argument that looks like an id is taken as one, so such a name would lead to another session.
+pub fn session_name(name: &str) -> Outcome<&str> {
+    match name.parse::<SessionId>() {
+        Ok(_) => Err(Failure::invalid("a session's name cannot look like an id")),
+        Err(_) => Ok(name),
+    }
 }
 
 pub fn at_most<T>(most: usize, name: &str, items: &[T]) -> Outcome<()> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tmux_control::command::{Placement, RespawnPane};
 use tmux_control::{Direction, NewSession, NewWindow, PaneId, Program, Size, Split};
 
-use crate::arguments::Parsed;
+use crate::arguments::{Parsed, session_name};
 use crate::call::Call;
 use crate::failure::Outcome;
 use crate::tool::Tool;
@@ -62,7 +62,8 @@ struct CreatedSession {
 }
 
 fn create_session(call: &Call, args: CreateSession) -> Outcome<CreatedSession> {
-    let session = NewSession::named(&args.name).program(shell_in(args.start_directory));
+    let session =
+        NewSession::named(session_name(&args.name)?).program(shell_in(args.start_directory));
     let (id, pane) = call.tmux.new_session(&session)?;
     let session =
         SessionView { id: id.to_string(), name: args.name, windows: 1, attached: Some(false) };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tmux_control::command::{GetWindow, MoveWindow, RenameWindow, ResizeWindow, SelectWindow};
 use tmux_control::{Arrangement, WindowId};
 
-use crate::arguments::Parsed;
+use crate::arguments::{Parsed, session_name};
 use crate::call::Call;
 use crate::failure::{Failure, Outcome};
 use crate::tool::Tool;
@@ -56,7 +56,7 @@ struct SessionName {
 
 fn rename_session(call: &Call, SessionName { session, name }: SessionName) -> Outcome<Done> {
     let session = call.session(&session)?;
-    session.rename(name)?;
+    session.rename(session_name(&name)?)?;
     Ok(Done::to(session.id()))
 }
 
