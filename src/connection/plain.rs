@@ -11,6 +11,7 @@ use std::time::Duration;
 use nix::sys::wait::WaitStatus;
 
 use super::parked::Wait;
+use super::watchdog::Watchdog;
 use super::{Child, Connection, Heard, Launch, Listener, Slot, Ticket, Transport, thread};
 use crate::protocol::Reply;
 use crate::{Error, ErrorKind, Result};
@@ -51,6 +52,7 @@ pub(super) struct Running {
     stop: Stop,
     thread: Option<JoinHandle<()>>,
     _on_close: Listener,
+    _watchdog: Option<Watchdog>,
 }
 
 #[derive(Clone)]
@@ -91,6 +93,7 @@ impl Connection {
         let words = command.iter().map(|word| super::argument(word));
         let plain =
             Plain::spawn(launch, &[b"-N".to_vec()].into_iter().chain(words).collect::<Vec<_>>())?;
+        let _watchdog = (!launch.is_remote()).then(|| Watchdog::over(plain.child.pid)).flatten();
         let stderr = plain.child.stderr.as_ref().unwrap_or(&plain.stdio).try_clone();
         let stop = Stop([
             plain.stdio.clone(),
@@ -113,6 +116,10 @@ impl Connection {
         };
         let wait = move || filled.fill(plain.output(None).and_then(finished));
         let thread = Some(thread::spawn("tmux-plain", wait)?);
-        Ok(Wait { command: command.to_vec(), slot, _running: Running { stop, thread, _on_close } })
+        Ok(Wait {
+            command: command.to_vec(),
+            slot,
+            _running: Running { stop, thread, _on_close, _watchdog },
+        })
     }
 }

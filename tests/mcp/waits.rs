@@ -1,5 +1,8 @@
 //! The tools that wait.
 
+use std::process::Command;
+use std::time::{Duration, Instant};
+
 use serde_json::{Value, json};
 
 use crate::agent::{Agent, PATIENCE, assert_has, text};
@@ -206,4 +209,26 @@ fn what_is_printed_between_two_waits_is_not_lost() {
     assert_eq!(agent.ok("wait_for_text", wait.clone())["outcome"], "deadline");
     agent.pane("%1").run("echo $((6 * 7))!", PATIENCE).unwrap();
     assert_eq!(agent.ok("wait_for_text", wait)["outcome"], "matched");
+}
+
+#[test]
+fn a_killed_program_leaves_no_process_waiting_on_a_channel() {
+    let agent = Agent::at_work();
+    let (home, channel) = (agent.home.clone(), format!("orphan-{}", std::process::id()));
+    let await_waiter = |wanted: bool| {
+        let began = Instant::now();
+        let list = || Command::new("ps").args(["-Aww", "-o", "args="]).output().unwrap().stdout;
+        while String::from_utf8_lossy(&list()).contains(&channel) != wanted {
+            assert!(began.elapsed() < PATIENCE, "a waiter was to exist: {wanted}");
+            // Nothing announces the end of another's child.
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    };
+    agent.progress.try_iter().for_each(drop);
+    let _wait = agent.begin("wait_for_channel", json!({"channel": channel, "seconds": 600}));
+    agent.progress.recv_timeout(PATIENCE).unwrap();
+    await_waiter(true);
+    drop(agent);
+    await_waiter(false);
+    assert!(home.tmux().server_is_running().unwrap());
 }
