@@ -1,6 +1,8 @@
 //! Registering, sending, reading and acknowledging.
 
 use std::fs;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixDatagram;
 
 use crate::user::{User, fail, printed, succeed};
 
@@ -119,4 +121,15 @@ fn help_shows_examples_and_makes_no_store() {
     assert!(user.run(&["--help"]).contains("Examples:\n  tmux-inbox register"));
     fail(&mut user.inbox(&[]), 2, "Usage:");
     assert!(!user.store().exists());
+}
+
+#[test]
+fn a_send_that_stored_its_message_succeeds_even_if_it_cannot_print_the_id() {
+    let user = User::with_repos();
+    // Writing to a socket with no peer is an error, and not that of a closed pipe.
+    let broken = OwnedFd::from(UnixDatagram::unbound().unwrap());
+    let output = user.inbox(&["send", "@web: once"]).stdout(broken).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("stored message 1"), "{output:?}");
+    assert_eq!(user.texts("web"), ["once"]);
 }

@@ -92,6 +92,12 @@ fn shells_on_a_server_that_was_running_use_the_same_store() {
     user.run(&["start", "api"]);
     run(&pane(&user.attach(), "api"), &format!("{PROGRAM} send '@web: hello'"));
     assert_eq!(user.pending("web")[0]["from"], "api");
+
+    let by_default = |args: &[&str]| succeed(user.inbox(args).env_remove("XDG_DATA_HOME"));
+    by_default(&["register", "web", "web"]);
+    by_default(&["start", "web"]);
+    run(&pane(&user.attach(), "web"), &format!("{PROGRAM} send '@web: by default'"));
+    assert!(by_default(&["inbox", "--repo", "web"]).ends_with("    by default\n"));
 }
 
 #[test]

@@ -17,14 +17,15 @@ const FORMAT: i32 = 1;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// `$XDG_DATA_HOME`, unless it is empty or relative, which the XDG specification says to ignore.
-pub fn chosen_data_home() -> Option<PathBuf> {
-    env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute())
+pub fn data_home() -> Result<PathBuf> {
+    let chosen = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let default = || Some(env::home_dir()?.join(".local/share"));
+    chosen.or_else(default).context("set HOME or XDG_DATA_HOME")
 }
 
 /// Opens the user's store, making it on first use.
 pub fn open() -> Result<Connection> {
-    let data_home = chosen_data_home().or_else(|| Some(env::home_dir()?.join(".local/share")));
-    let folder = data_home.context("set HOME or XDG_DATA_HOME")?.join("tmux-inbox");
+    let folder = data_home()?.join("tmux-inbox");
     let file = folder.join("inbox.db");
     open_at(&folder, &file).with_context(|| format!("cannot open {}", file.display()))
 }

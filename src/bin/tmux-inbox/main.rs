@@ -19,7 +19,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use cli::{Action, Cli};
-use message::{Message, Name};
+use message::{Draft, Message, Name};
 use store::Store;
 
 /// The variable that tells a shell which repository it belongs to.
@@ -45,7 +45,7 @@ fn run(action: Action) -> Result<()> {
     match action {
         Action::Register { name, path } => register(&store, &name, &path)?,
         Action::Start { command, names } => start::start(&store, &names, command.as_deref())?,
-        Action::Send { draft } => writeln!(out, "{}", store.send(or_own(None)?.as_ref(), &draft)?)?,
+        Action::Send { draft } => return send(&store, &draft),
         Action::Inbox { repo, json, wait } => {
             let whose = || format!("{REPO} is not set: say whose inbox with `--repo NAME`");
             let messages = read(&store, &or_own(repo)?.with_context(whose)?, wait)?;
@@ -78,6 +78,18 @@ fn register(store: &Store, name: &Name, path: &Path) -> Result<()> {
         eprintln!(
             "{name} has moved from {}. A window that is open stays there.",
             show::path(&before)
+        );
+    }
+    Ok(())
+}
+
+fn send(store: &Store, draft: &Draft) -> Result<()> {
+    let id = store.send(or_own(None)?.as_ref(), draft)?;
+    // A failure now would have the sender try again, and the message arrive twice.
+    if let Err(error) = writeln!(io::stdout(), "{id}") {
+        let _ = writeln!(
+            io::stderr(),
+            "tmux-inbox: stored message {id}, but cannot print that: {error}"
         );
     }
     Ok(())

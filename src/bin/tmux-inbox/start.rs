@@ -42,8 +42,5 @@ fn window(store: &Store, name: &Name, command: Option<&OsStr>) -> Result<NewWind
     let window =
         NewWindow::named(name.as_str()).program(program).dir(path).env(REPO, name.as_str());
     // The server may have started with another, and its shells would then use another store.
-    Ok(match database::chosen_data_home() {
-        Some(home) => window.env("XDG_DATA_HOME", home),
-        None => window,
-    })
+    Ok(window.env("XDG_DATA_HOME", database::data_home()?))
 }
