@@ -115,7 +115,10 @@ impl Builder {
     pub fn ensure_workspace(&self, workspace: Workspace) -> Result<Client> {
         workspace.plan(Version::OLDEST)?.render()?;
         let client = self.start(startup::open_workspace(&workspace)?)?;
-        client.call(workspace).map(|_| client)
+        let ensured = client.call(workspace);
+        // There may be none, or the session may end with it because every program has.
+        let _ = client.call(startup::remove_scaffold(client.attached_session()));
+        ensured.map(|_| client)
     }
 
     /// Takes over a stream on which `tmux -CC` or `tmux -C` is running, as a terminal emulator

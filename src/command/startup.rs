@@ -2,11 +2,13 @@
 
 use super::name::{stored_forms, unless_session};
 use super::text::escape_operand;
-use super::{Line, NewSession, Plan, Program, Step, Workspace};
-use crate::{Error, Result};
+use super::{Command, Line, NewSession, Plan, Program, Step, Workspace};
+use crate::{Error, Result, SessionId};
 
 /// A new client costs no output traffic, and has no say in the size of windows.
 pub(crate) const FLAGS: &str = "no-output,ignore-size";
+
+const SCAFFOLD: &str = "tmux-control-scaffold";
 
 /// Attaches to the session with exactly this name. `-E` leaves its environment alone.
 pub(crate) fn attach(name: &[u8]) -> Result<Step> {
@@ -34,13 +36,25 @@ pub(crate) fn attach_or_create(session: &NewSession) -> Result<Plan> {
     Program::checked([&session.program], unless_present(name, session.attached(FLAGS)?)?)
 }
 
-/// Makes only the first window, since a command line is limited to about 16 KB.
+/// Makes only the session, since a command line is limited to about 16 KB. A window at a high index
+/// holds it open, so that the real ones can be made in one step, however soon their programs end.
 pub(crate) fn open_workspace(workspace: &Workspace) -> Result<Plan> {
     const CHECKED_FIRST: usize = 24;
 
-    let (session, forget_variables) = workspace.first_window(|step| step)?;
-    let line = unless_present(&workspace.name, session.attached(FLAGS)?.then(forget_variables))?;
+    let dir = workspace.programs().next().and_then(|first| first.dir.clone());
+    let idle = Program { dir, ..Program::new("/bin/cat") };
+    let scaffold = NewSession::named(&workspace.name).window_name(SCAFFOLD).program(idle);
+    let aside = Step::new("move-window").option("-t", ":999999");
+    let line = unless_present(&workspace.name, scaffold.attached(FLAGS)?.then([aside]))?;
     Program::checked(workspace.programs().take(CHECKED_FIRST), line)
+}
+
+/// Fails with no effect if the session has no such window left by [`open_workspace`].
+pub(crate) fn remove_scaffold(session: SessionId) -> Command {
+    let window = format!("'{session}:={SCAFFOLD}'");
+    Command::script(format!(
+        "has-session -t {window} ; select-window -t '{session}:^' ; kill-window -t {window}"
+    ))
 }
 
 fn unless_present(name: &[u8], start: Line) -> Result<Line> {

@@ -73,7 +73,7 @@ impl Workspace {
     }
 
     /// The session with its first window, and what keeps that window's variables from later ones.
-    pub(super) fn first_window(&self, aim: impl Fn(Step) -> Step) -> Result<(NewSession, Line)> {
+    fn first_window(&self, aim: impl Fn(Step) -> Step) -> Result<(NewSession, Line)> {
         let names = self.window_names()?;
         let Some((program, name)) = self.programs().zip(names).next() else {
             return Err(Error::invalid("a workspace needs at least one window"));

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tmux_control::command::{KillServer, ListEnvironment};
 use tmux_control::{Client, NewSession, Pane, Program, TestServer};
@@ -181,4 +181,21 @@ fn inside_tmux_it_switches_the_persons_client() {
 
     let clients = user.attach().clients().unwrap();
     assert_eq!(clients.iter().filter(|client| !client.control_mode).count(), 1);
+}
+
+#[test]
+fn a_command_that_ends_at_once_runs_once_for_each_name() {
+    for _ in 0..5 {
+        let user = User::with_repos();
+        user.run(&["start", "--command", "echo ran >> log", "api", "web"]);
+        let began = Instant::now();
+        // The server ends with the last of them.
+        while user.tmux().server_is_running().unwrap() {
+            assert!(began.elapsed() < PATIENCE);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        for log in ["api/log", "web/log"] {
+            assert_eq!(fs::read_to_string(user.path(log)).unwrap(), "ran\n");
+        }
+    }
 }
