@@ -60,6 +60,21 @@ fn several_starts_at_once_make_no_duplicates() {
 }
 
 #[test]
+fn a_start_leaves_tmux_alone_until_it_is_its_turn() {
+    let user = User::with_repos();
+    let turn = fs::File::open(user.store().parent().unwrap()).unwrap();
+    turn.lock().unwrap();
+    let start = user.inbox(&["start", "api"]).spawn().unwrap();
+    for _ in 0..20 {
+        user.run(&["send", "@web: meanwhile"]);
+    }
+    assert!(!user.tmux().server_is_running().unwrap());
+    drop(turn);
+    printed(start.wait_with_output().unwrap());
+    assert_eq!(window_names(&user.attach()), ["api"]);
+}
+
+#[test]
 fn a_command_runs_in_new_windows_only_and_nothing_is_typed() {
     let user = User::with_repos();
     user.run(&["start", "--command", "echo \"#{pid} $TMUX_INBOX_REPO;\"; exec cat", "api"]);

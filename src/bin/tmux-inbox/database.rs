@@ -23,9 +23,13 @@ pub fn data_home() -> Result<PathBuf> {
     chosen.or_else(default).context("set HOME or XDG_DATA_HOME")
 }
 
+pub fn folder() -> Result<PathBuf> {
+    Ok(data_home()?.join("tmux-inbox"))
+}
+
 /// Opens the user's store, making it on first use.
 pub fn open() -> Result<Connection> {
-    let folder = data_home()?.join("tmux-inbox");
+    let folder = folder()?;
     let file = folder.join("inbox.db");
     open_at(&folder, &file).with_context(|| format!("cannot open {}", file.display()))
 }

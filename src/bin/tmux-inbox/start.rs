@@ -1,6 +1,7 @@
 //! Opens the repositories' windows. This is all that the program does with tmux.
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::unix::process::CommandExt;
 
@@ -20,6 +21,9 @@ pub fn start(store: &Store, names: &[Name], command: Option<&OsStr>) -> Result<(
             workspace = workspace.window(window(store, name, command)?);
         }
     }
+    // Up to 3.6a, tmux crashes if a window opens while another control client is arriving.
+    let turn = File::open(database::folder()?)?;
+    turn.lock().context("cannot lock the store's folder")?;
     let tmux = Client::builder();
     let client = tmux.ensure_workspace(workspace)?;
     if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
@@ -31,7 +35,7 @@ pub fn start(store: &Store, names: &[Name], command: Option<&OsStr>) -> Result<(
         Some(window) => tmux.terminal_command(window.id),
         None => tmux.terminal_command(session.id()),
     };
-    drop((session, client));
+    drop((session, client, turn));
     Err(show.exec()).context("cannot run tmux")
 }
 
