@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use bstr::ByteSlice;
 
-use super::name::check_name;
+use super::name::check_quotable;
 use super::operation::action;
 use super::row::{Cells, Row, row};
 use super::text::{Text, escape_operand, unescape};
@@ -12,7 +12,7 @@ use super::{Answer, Arg, Operation, Plan, Spec, Step, catalogue};
 use crate::{Error, ErrorKind, Result, Version};
 
 fn buffer_name(name: &[u8]) -> Result<&str> {
-    let name = check_name("a buffer's name", name)?;
+    let name = check_quotable("a buffer's name", name)?;
     if name.is_empty() || name.contains('\\') {
         return Err(Error::invalid("a buffer's name cannot be empty or hold a backslash"));
     }

@@ -22,8 +22,18 @@ pub(super) fn check_name<'a>(what: &str, name: &'a [u8]) -> Result<&'a str> {
     Ok(name)
 }
 
+/// tmux's choosers, menus and prompts put a name between quotes, unescaped, and run the result.
+pub(super) fn check_quotable<'a>(what: &str, name: &'a [u8]) -> Result<&'a str> {
+    let name = check_name(what, name)?;
+    if name.contains(['\'', '"']) && name.contains([';', '#', '$', '\\']) {
+        let reason = r"cannot hold a quote with `;`, `#`, `$` or `\`, which tmux may later run";
+        return Err(Error::invalid(format!("{what} {reason}")));
+    }
+    Ok(name)
+}
+
 pub(super) fn session_name(name: &[u8]) -> Result<&str> {
-    let name = check_name("a session's name", name)?;
+    let name = check_quotable("a session's name", name)?;
     if name.is_empty() || name.contains(['.', ':']) {
         return Err(Error::invalid("a session's name cannot be empty, or hold `.` or `:`"));
     }
@@ -31,7 +41,7 @@ pub(super) fn session_name(name: &[u8]) -> Result<&str> {
 }
 
 pub(super) fn window_name(name: &[u8]) -> Result<&str> {
-    check_name("a window's name", name)
+    check_quotable("a window's name", name)
 }
 
 /// The format for `-n` that stores a name as `rename-window` would.

@@ -11,7 +11,8 @@ use crate::{PaneId, Result, SessionId, Version, WindowId};
 pub struct RenameSession(SessionId, Text);
 
 impl RenameSession {
-    /// The name cannot be empty, or hold `.`, `:`, `#(`, `#{` or a control character.
+    /// The name cannot be empty, or hold `.`, `:`, `#(`, `#{` or a control character. Nor can it
+    /// hold a quote together with `;`, `#`, `$` or `\`.
     pub fn new(session: SessionId, name: impl Arg) -> Self {
         Self(session, Text::new(name))
     }
@@ -29,7 +30,8 @@ action!(RenameSession, RENAME_SESSION);
 pub struct RenameWindow(WindowId, Text);
 
 impl RenameWindow {
-    /// The name cannot hold `#(`, `#{` or a control character.
+    /// The name cannot hold `#(`, `#{` or a control character, nor a quote together with `;`, `#`,
+    /// `$` or `\`.
     pub fn new(window: WindowId, name: impl Arg) -> Self {
         Self(window, Text::new(name))
     }

@@ -61,7 +61,9 @@ fn for_any_text(cases: usize, property: impl Fn(&Bench, &[u8])) {
 fn unless_refused<T>(text: &[u8], also_refusable: &[u8], result: Result<T>) -> Option<T> {
     let odd = |byte: &u8| !(b' '..=b'~').contains(byte) || also_refusable.contains(byte);
     let live = text.windows(2).any(|pair| matches!(pair, b"#(" | b"#{"));
-    let refusable = text.is_empty() || live || text.iter().any(odd);
+    let holds = |bytes: &[u8]| text.iter().any(|byte| bytes.contains(byte));
+    let unquotable = holds(b"'\"") && holds(br";#$\");
+    let refusable = text.is_empty() || live || unquotable || text.iter().any(odd);
     match result {
         Ok(value) => Some(value),
         Err(error) if refusable && error.kind() == ErrorKind::InvalidInput => None,

@@ -82,6 +82,28 @@ fn what_reaches_the_whole_server_is_closed_to_every_policy() {
 }
 
 #[test]
+fn a_name_cannot_hold_a_command_for_a_chooser_or_a_prompt_to_run() {
+    let world = World::new();
+    let (manager, own) =
+        (world.host().restrict(Policy::new().allow([Toolset::Manage])), world.own[1]);
+    let name_each = |name: &str| {
+        let outcomes = [
+            manager.call(RenameSession::new(own.session, name)),
+            manager.call(RenameWindow::new(own.window, name)),
+            manager.call(BreakPane::new(own.pane, own.session).name(name)).map(drop),
+            manager.call(SetBuffer::new(name, "text")),
+        ];
+        outcomes.map(|outcome| outcome.err().map(|error| error.kind()))
+    };
+    for name in ["a';run true;display '", "a\";run true;display \"", "#''(true)", r"'\043(true)'"] {
+        assert_eq!(name_each(name), [Some(ErrorKind::InvalidInput); 4], "{name}");
+    }
+    for name in ["a user's \"work\"", "#1; $5"] {
+        assert_eq!(name_each(name), [None; 4], "{name}");
+    }
+}
+
+#[test]
 fn environment_values_are_withheld_unless_allowed_by_name() {
     let world = World::new();
     world.tell("setenv -g SHOWN yes ; setenv -gr REMOVED");
