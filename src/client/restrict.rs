@@ -7,7 +7,8 @@ use crate::command::{Field, FindSession, ListFields, ListOptions, Scope};
 use crate::connection::Heard;
 use crate::connection::thread::lock;
 use crate::policy::{Authority, Tie, Wanted};
-use crate::{Binding, Error, ErrorKind, Notification, PaneId, Policy, Result, Rule, SessionId};
+use crate::{Binding, Capability, Error, ErrorKind, Notification, PaneId, Policy};
+use crate::{Result, Rule, SessionId};
 
 /// What a restricted client and its clones share.
 pub(super) struct Restriction {
@@ -38,6 +39,10 @@ impl Client {
     /// ```
     #[must_use]
     pub fn restrict(&self, policy: Policy) -> Self {
+        // After a failed binding there are no bounds, so a search would see every session.
+        if !self.capabilities().iter().any(Capability::is_allowed) {
+            return self.clone();
+        }
         self.settle(Authority::narrow(self.authority(), &policy), |authority| {
             policy.binding().map_or(Ok(()), |tie| authority.bind(self.resolve(tie)?))
         })

@@ -142,7 +142,13 @@ pub struct UnlinkWindow(pub WindowId, pub SessionId);
 impl UnlinkWindow {
     fn lines(&self, _: Version) -> Result<Plan> {
         let slot = Slot::new(self.0, Access::Take).within(Some(self.1));
-        Ok(removing(slot, None, Step::new("unlink-window").target(slot)))
+        // tmux's own test takes a pending notification or alert for a link, and destroys the window.
+        let links = format!("#{{n:#{{S:#{{W:#{{?#{{==:#{{window_id}},{}}},x,}}}}}}}}", self.0);
+        let last = format!("#{{==:{links},#{{?session_grouped,#{{session_group_size}},1}}}}");
+        let reason = format!("no other session holds {}: kill it instead", self.0);
+        let keep = Step::refuse_if(Some(slot), last, ErrorKind::InvalidInput, reason);
+        let unlink = Step::new("unlink-window").target(slot);
+        Ok(removing(slot, None, [Step::exists(slot), keep, unlink]))
     }
 }
 

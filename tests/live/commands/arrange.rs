@@ -152,7 +152,7 @@ fn a_window_moves_links_and_unlinks() {
     assert_eq!(places(), [(away, 1), (home, 6)]);
     window.unlink_from(away).unwrap();
     assert_eq!(kind(window.unlink_from(away)), ErrorKind::NotFound);
-    assert_eq!(kind(window.unlink_from(home)), ErrorKind::Tmux);
+    assert_eq!(kind(window.unlink_from(home)), ErrorKind::InvalidInput);
     window.link_to(away).unwrap();
     assert_eq!(places(), [(away, 1), (home, 6)]);
 }

@@ -131,6 +131,15 @@ fn binding_twice_leaves_what_is_inside_both() {
 }
 
 #[test]
+fn a_client_whose_binding_failed_finds_no_session_by_being_bound_again() {
+    let world = World::new();
+    let failed = world.host().restrict(everything().bind_session_named("missing"));
+    for policy in [everything().bind_session_named("own"), everything().bind(world.own[0].pane)] {
+        assert_eq!(failed.restrict(policy).attached_session(), failed.attached_session());
+    }
+}
+
+#[test]
 fn a_demand_for_a_binding_lets_a_user_pick_a_session_and_do_nothing_else() {
     let world = World::new();
     let (policy, own) = (everything().require_binding(), world.own[0]);
@@ -238,6 +247,9 @@ fn a_move_that_would_end_a_session_needs_teardown() {
     assert_eq!(rule(manager.pane(pane.id()).break_into(own.session)), needs);
     assert_eq!(rule(window.move_to(own.session)), needs);
     window.move_to(lone.id()).unwrap();
+    world.tell(format!("linkw -d -s {} -t lone:9", window.id()));
+    assert_eq!(rule(manager.pane(pane.id()).join(Direction::Down, own.pane)), needs);
+    world.tell("unlinkw -t lone:9");
     window.link_to(own.session).unwrap();
     assert_eq!(rule(window.unlink_from(lone.id())), needs);
     window.unlink_from(own.session).unwrap();

@@ -1,9 +1,10 @@
 //! Windows that the bound session shares with another.
 
 use tmux_control::command::{RenameWindow, SetClientSize, SetHistoryLimit};
-use tmux_control::{Client, Command, Direction, NewWindow, Rule};
+use tmux_control::{Client, Command, Direction, ErrorKind, NewWindow, Policy, Rule, Toolset};
 
 use super::{NOWHERE, Place, SECRET, World, rule};
+use crate::support::tmux_program;
 
 #[track_caller]
 fn assert_read_only(bound: &Client, place: Place) {
@@ -100,4 +101,18 @@ fn killing_the_bound_session_leaves_a_linked_window_as_it_was() {
     let before = world.state_of(foreign.session);
     world.bound().session_by_id(own.session).kill().unwrap();
     assert_eq!(world.state_of(foreign.session), before);
+}
+
+#[test]
+fn unlinking_does_not_destroy_a_window_whose_notification_is_pending() {
+    let world = World::new();
+    let own = world.own[0];
+    let manager = world.host().restrict(Policy::new().allow([Toolset::Manage]).bind(own.session));
+    let wait = format!("{} -S #{{socket_path}} wait-for held", tmux_program().display());
+    world.tell(format!("set-hook -w -t {} window-renamed {{ run-shell '{wait}' }}", own.window));
+    let window = manager.window(own.window);
+    window.rename("first").and_then(|()| window.rename("second")).unwrap();
+    assert_eq!(window.unlink_from(own.session).unwrap_err().kind(), ErrorKind::InvalidInput);
+    assert_eq!(world.host().window(own.window).info().unwrap().name, "second");
+    world.tell(format!("set-hook -wu -t {} window-renamed ; wait-for -S held", own.window));
 }
