@@ -1,7 +1,5 @@
 //! The one way from an operation to tmux, and back.
 
-use std::sync::Arc;
-
 use super::{Client, Pending};
 use crate::command::{Answer, Plan, Spec, catalogue};
 use crate::connection::Ticket;
@@ -71,11 +69,9 @@ impl Client {
         {
             // A subscription or a pause belongs on the connection that the events come through.
             let is_size = *O::SPEC == catalogue::SET_CLIENT_SIZE;
-            let carrier = if is_size { self.sizer(home) } else { self.attached_to(home) };
+            let carrier = if is_size { self.sizer(home) } else { self.kept_sibling(home) };
             let carrier = carrier.map_err(|error| self.disguise(O::SPEC, error))?;
-            if !Arc::ptr_eq(&carrier.link, &self.link) {
-                return Ok(Route::Apart(carrier.connection().submit(plan.render()?, self.timeout)));
-            }
+            return Ok(Route::Apart(carrier.connection().submit(plan.render()?, self.timeout)));
         }
         plan.render().map(Route::Lines)
     }

@@ -17,8 +17,8 @@ impl Client {
     /// Each subscriber has its own channel. One that falls behind stalls nothing: past its
     /// [budget](crate::Builder::event_budget) it gets an [`Event::Gap`](crate::Event::Gap).
     ///
-    /// A bound client gets those of its own part, whichever session the connection is attached to.
-    /// They end with that session.
+    /// A bound client gets those of its own part, through a further connection. They end with its
+    /// session.
     pub fn events(&self) -> Result<Events> {
         let (subscriber, events) = Subscriber::new(self.event_budget());
         self.listen_within_policy(subscriber)?.detach();
@@ -45,10 +45,12 @@ impl Client {
         let Some(authority) = self.authority() else { return self.listen(listen) };
         let inside = self.enter(&catalogue::EVENTS, None)?;
         let begin = || {
-            let home = self.find_home()?.unwrap_or(self.link.session());
+            // The caller's connection can be switched, and while a hook runs, tmux sends the next
+            // session's output before it announces that.
+            let home = self.find_home()?;
+            let client = home.map_or_else(|| Ok(inside.clone()), |it| inside.kept_sibling(it))?;
             let (listing, listed) = crossbeam_channel::bounded(1);
             let sight = Some(Sight::new(authority));
-            let client = inside.attached_to(home)?;
             let listener = client.listen(Filtered { listen, sight, listed })?;
             if let Some(session) = authority.bounds.session {
                 let mut panes = Vec::new();

@@ -32,6 +32,11 @@ impl Client {
         if self.link.session() == session {
             return Ok(self.clone());
         }
+        self.kept_sibling(session)
+    }
+
+    /// This client on a further connection to `session`, which no call switches to another.
+    pub(super) fn kept_sibling(&self, session: SessionId) -> Result<Self> {
         self.connection().ensure_may_block()?;
         let mut siblings = lock(&self.link.siblings);
         siblings.retain(|link| link.connection.closed().is_none());

@@ -4,7 +4,7 @@ use tmux_control::command::{Field, PauseOutput, Subscribe, SwitchClient, Unsubsc
 use tmux_control::{Event, Events, Format, Missed, Notification, Policy, Rule, Toolset};
 
 use super::{SECRET, World, everything, rule};
-use crate::support::{PATIENCE, next_event, output_until};
+use crate::support::{PATIENCE, next_event, output_until, tmux_program};
 
 /// Every notification before the first one for which `last` is true.
 #[track_caller]
@@ -98,18 +98,38 @@ fn a_bound_client_hears_of_its_own_session_and_of_no_other() {
 }
 
 #[test]
-fn events_end_when_the_connection_leaves_the_bound_session() {
+fn a_bound_client_hears_no_other_session_while_a_hook_delays_the_news_of_a_switch() {
     let world = World::new();
-    world.host().call(SwitchClient(world.own[0].session)).unwrap();
+    let (host, own, foreign) = (world.host(), world.own[0], world.foreign[0]);
+    host.call(SwitchClient(own.session)).unwrap();
+    let (events, all) = (world.bound().events().unwrap(), host.events().unwrap());
+    let wait = format!("{} -S #{{socket_path}} wait-for held", tmux_program().display());
+    world.tell(format!("set-hook -g window-renamed {{ run-shell '{wait}' }}"));
+    host.window(own.window).rename("name").unwrap();
+    host.call(SwitchClient(foreign.session)).unwrap();
+    host.pane(foreign.pane).send_text("noise").unwrap();
+    output_until(&all, foreign.pane, b"noise");
+    host.pane(own.pane).send_text("^").unwrap();
+    next_event(&events, |event| match event {
+        Event::Output { pane, bytes, .. } => {
+            assert_ne!(pane, foreign.pane);
+            bytes.contains(&b'^').then_some(())
+        }
+        _ => None,
+    });
+    world.tell("wait-for -S held");
+}
+
+#[test]
+fn events_end_when_tmux_moves_their_connection_out_of_the_bound_session() {
+    let world = World::new();
     let events = world.bound().events().unwrap();
-    let all = world.host().events().unwrap();
-    world.host().call(SwitchClient(world.foreign[0].session)).unwrap();
+    world.tell("set -t own: detach-on-destroy off ; kill-session -t own");
     world.host().pane(world.foreign[0].pane).send_text("noise").unwrap();
-    output_until(&all, world.foreign[0].pane, b"noise");
-    let heard: Vec<_> = events.iter().collect();
-    assert!(matches!(heard.last(), Some(Event::Closed { .. })));
-    let is_foreign = |it: &Event| matches!(it, Event::Output { pane, .. } if pane.number() < 3);
-    assert!(!heard.iter().any(is_foreign));
+    next_event(&events, |event| match event {
+        Event::Output { pane, .. } if pane == world.foreign[0].pane => panic!("{event:?}"),
+        _ => matches!(event, Event::Closed { .. }).then_some(()),
+    });
 }
 
 #[test]
