@@ -82,7 +82,7 @@ fn a_move_that_fails_leaves_the_client_and_its_session_as_they_were() {
         ask(&bench.client, &format!("if -F '{setting}' 'set -t test {setting}'"));
         let taken = bench.client.call(MoveWindow::new(window.id(), away).index(0));
         assert_eq!(kind(taken), ErrorKind::AlreadyExists);
-        assert_eq!(kind(window.unlink_from(home)), ErrorKind::Tmux);
+        assert_eq!(kind(window.unlink_from(home)), ErrorKind::InvalidInput);
         assert_eq!(ask(&bench.client, "show -t test"), setting);
         assert_eq!(bench.client.attached_session(), home);
     }
