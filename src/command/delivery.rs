@@ -15,7 +15,8 @@ const SHORTEST_PASTE: usize = 48;
 const LONGEST_PASTE: usize = 32 << 10;
 /// tmux takes quadratic time over the words of a command, and over the commands of a line.
 const KEYS_PER_COMMAND: usize = 128;
-const PIECES_PER_LINE: usize = 16;
+/// It also searches an unfinished line from its start after each read.
+const PIECES_PER_LINE: usize = 4;
 /// How much of the input is remembered as a possible echo.
 const ECHO: usize = 64 << 10;
 
