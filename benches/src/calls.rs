@@ -25,14 +25,18 @@ fn round_trips(tmux: &TestServer, report: &mut dyn FnMut(Outcome)) {
     let peer = Tmuxctl::attach(tmux, "test");
     let (mut floor_pipes, mut floor_pty) =
         (Floor::attach(tmux, Pipes, "test"), Floor::attach(tmux, Pty, "test"));
+    let (mut floor_paired, paired) =
+        (Floor::attach(tmux, Pipes, "test"), format!("{LINE}\nzzsentinel\n"));
     let mut contest = |contest: Contest<'static>| {
         let contest: Contest<'_> = contest;
         contest
+            .on(tmux)
             .entry("pipes", || pipes.call(Command::script(LINE)).unwrap())
             .entry("pipes, awaited", || block_on(pipes.send(Command::script(LINE))).unwrap())
             .entry("pty", || pty.call(Command::script(LINE)).unwrap())
             .entry("tmuxctl", || peer.client.command(LINE).unwrap())
             .entry("floor, pipes", || floor_pipes.call(LINE))
+            .entry("floor with a sentinel, pipes", || floor_paired.pipeline(paired.as_bytes(), 1))
             .entry("floor, pty", || floor_pty.call(LINE))
             .run()
     };
@@ -40,6 +44,7 @@ fn round_trips(tmux: &TestServer, report: &mut dyn FnMut(Outcome)) {
         contest(Contest::new("Round trip").rounds(30, 200))
             .versus("pipes", "tmuxctl", 2.5)
             .versus("pipes", "floor, pipes", None)
+            .versus("floor, pipes", "tmuxctl", None)
             .versus("pipes, awaited", "tmuxctl", None)
             .versus("pty", "tmuxctl", 1.4)
             .versus("pty", "floor, pty", None),
@@ -67,6 +72,7 @@ fn threads(tmux: &TestServer) -> Outcome {
     // Its client is not `Sync`, so threads can share it only behind a lock.
     let peer = Mutex::new(Tmuxctl::attach(tmux, "test"));
     Contest::new("4,000 calls from 8 threads")
+        .on(tmux)
         .entry("pipes", || from_8_threads(|| pipes.call(Command::script(LINE)).unwrap()))
         .entry("pty", || from_8_threads(|| pty.call(Command::script(LINE)).unwrap()))
         .entry("tmuxctl", || from_8_threads(|| peer.lock().unwrap().client.command(LINE).unwrap()))

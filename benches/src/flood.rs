@@ -51,7 +51,7 @@ pub fn run(report: &mut dyn FnMut(Outcome)) {
     };
     let mut peer = Tmuxctl::attach(&tmux, session("peer"));
     let notifications = peer.client.events().unwrap();
-    let outcome = Contest::new("A flood of 4 MB")
+    let outcome = Contest::new("A flood of 4 MB").on(&tmux)
         .rounds(7, 1)
         .entry("callback, pipes", by_callback(ours(&tmux, Pipes, session("a"))))
         .entry("callback, pty", by_callback(ours(&tmux, Pty, session("b"))))

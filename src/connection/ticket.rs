@@ -99,19 +99,22 @@ impl Ticket {
 
     pub(crate) fn wait(self) -> Result<Replies> {
         let is_full = || self.slot.full.load(Ordering::Acquire);
-        if !is_full()
-            && let Some(shared) = self.shared.upgrade()
-        {
-            shared.ensure_may_block().map_err(|error| error.with_may_have_run(true))?;
-            shared.yielding.until(is_full);
-        }
-        if is_full()
-            && let Poll::Ready(replies) = self.slot.poll(Waker::noop())
-        {
-            return Ok(replies);
-        }
-        block_on(self.deadline, |context| self.slot.poll(context.waker()))
-            .ok_or_else(|| self.give_up())
+        let sleep = || {
+            if is_full()
+                && let Poll::Ready(replies) = self.slot.poll(Waker::noop())
+            {
+                return Some(replies);
+            }
+            block_on(self.deadline, |context| self.slot.poll(context.waker()))
+        };
+        let replies = match self.shared.upgrade().filter(|_| !is_full()) {
+            Some(shared) => {
+                shared.ensure_may_block().map_err(|error| error.with_may_have_run(true))?;
+                shared.yielding.before(is_full, sleep)
+            }
+            None => sleep(),
+        };
+        replies.ok_or_else(|| self.give_up())
     }
 
     pub(crate) fn poll(&mut self, context: &mut Context<'_>) -> Poll<Result<Replies>> {

@@ -15,11 +15,23 @@ const LONGEST_REST: u32 = 256;
 pub(super) struct Yielding {
     rest: AtomicU32,
     calls_to_skip: AtomicU32,
+    waiters: AtomicU32,
 }
 
 impl Yielding {
+    /// Runs `sleep`, but first yields until `done` if no other caller waits. Among several, the
+    /// yielding would only take the processor from tmux.
+    pub(super) fn before<T>(&self, done: impl Fn() -> bool, sleep: impl FnOnce() -> T) -> T {
+        if self.waiters.fetch_add(1, Relaxed) == 0 {
+            self.until(done);
+        }
+        let outcome = sleep();
+        self.waiters.fetch_sub(1, Relaxed);
+        outcome
+    }
+
     /// Yields for a moment or until `done`, if that has lately been worth it.
-    pub(super) fn until(&self, done: impl Fn() -> bool) {
+    fn until(&self, done: impl Fn() -> bool) {
         if self.calls_to_skip.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok() {
             return;
         }
