@@ -26,16 +26,21 @@ while read -r order pid; do
     esac
 done
 
-# A server that is still starting can no longer make its socket once the folder has moved.
-mv "$folder" "$folder.x" && folder=$folder.x
+if [ "$pid" ] && [ "$order" = finish ]; then
+    # The server has just given its id and those of its panes.
+    set -- $pid
+else
+    # A server that is still starting can no longer make its socket once the folder has moved.
+    mv "$folder" "$folder.x" && folder=$folder.x
 
-# Only ids that the server gives now are killed: one from earlier may have been reused.
-[ -z "$server" ] || kill -s CONT "$server"
-set -- $("$tmux" -N -S "$folder/socket" display-messag -p '#{pid}' \; \
-    list-pane -a -F '#{?pane_dead,,#{pane_pid}}' </dev/null)
+    # Only ids that the server gives now are killed: one from earlier may have been reused.
+    [ -z "$server" ] || kill -s CONT "$server"
+    set -- $("$tmux" -N -S "$folder/socket" display-messag -p '#{pid}' \; \
+        list-pane -a -F '#{?pane_dead,,#{pane_pid}}' </dev/null)
+fi
 if [ $# -gt 0 ]; then
     kill -s KILL "$1"
     shift
     end_panes "$@"
 fi
-rm -rf "$folder"
+exec rm -rf "$folder"

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::Terminal;
 use super::janitor::Janitor;
 use crate::connection::Launch;
-use crate::{Builder, Client, Error, Program, Result};
+use crate::{Builder, Client, Command, Error, Program, Result};
 
 /// A private tmux server that ignores the user's configuration and environment.
 ///
@@ -102,12 +102,21 @@ impl TestServer {
     pub fn home(&self) -> &Path {
         &self.home
     }
+
+    /// The server's and its live panes', if it answers promptly. That saves the janitor a process.
+    fn process_ids(&self) -> Result<String> {
+        let question = Command::script("list-pane -a -F '#{?pane_dead,,#{pane_pid}}'");
+        let panes = self.client.with_timeout(Duration::from_millis(100)).call(question)?;
+        Ok(format!("{} {}", self.client.server_identity().pid, panes.text().replace('\n', " ")))
+    }
 }
 
 impl Drop for TestServer {
     fn drop(&mut self) {
         if !self.janitor.keeps() {
-            return self.janitor.dismiss("finish");
+            return self
+                .janitor
+                .dismiss(&format!("finish {}", self.process_ids().unwrap_or_default()));
         }
         self.janitor.dismiss("keep");
         let tmux = format!("{} -S {}", self.program.display(), self.socket.display());
