@@ -40,6 +40,11 @@ impl Client {
         Capability::list(|spec| self.authority()?.judge(spec).err())
     }
 
+    /// Whether the client's policies allow some calls of an operation.
+    pub(crate) fn allows(&self, spec: &Spec) -> bool {
+        self.authority().is_none_or(|authority| authority.judge(spec).is_ok())
+    }
+
     /// Begins an operation that is made of several commands and waits, and gives the client to run
     /// them on. That keeps the binding and the caller guard, and must never reach a user.
     pub(crate) fn enter(&self, spec: &Spec, pane: impl Into<Option<PaneId>>) -> Result<Self> {

@@ -60,7 +60,8 @@ impl Unmet {
 }
 
 impl Error {
-    /// What the pane last showed, if this is the error of a wait or a run.
+    /// What the pane last showed, if this is the error of a wait, a run or a message. The last two
+    /// have it only if the client's policy allows `screen`.
     pub fn screen(&self) -> Option<&Screen> {
         self.detail::<Scene>()?.screen.as_ref()
     }

@@ -107,7 +107,12 @@ impl Pane {
         let deadline = Deadline::start(timeout);
         let mut watch = Watch::open(self, &catalogue::SEND_MESSAGE, Needs::Bytes, deadline)?;
         let fail = |unmet: Unmet, watch: &Watch| {
-            unmet.explain(self.id(), "the program to take the paste", watch.screen().ok(), None)
+            unmet.explain(
+                self.id(),
+                "the program to take the paste",
+                watch.screen_if_allowed(),
+                None,
+            )
         };
         let _turn = Turn::wait(&watch, Part::Keyboard).map_err(|why| fail(why.into(), &watch))?;
         let before = watch.screen()?;

@@ -9,7 +9,7 @@ use crossbeam_channel::Receiver;
 use super::feed::{Feed, Reader};
 use super::look::{Look, Vitals};
 use super::{Deadline, OutputCursor, Printed, Screen, Unmet};
-use crate::command::Spec;
+use crate::command::{Spec, catalogue};
 use crate::{Client, Error, ErrorKind, Pane, PaneId, Result, SessionId};
 
 /// How often to ask about a pane of which tmux would send no news: one that is paused, or that
@@ -133,6 +133,11 @@ impl Watch {
             ErrorKind::Disconnected => self.home.pane(self.pane).screen(),
             _ => Err(error),
         })
+    }
+
+    /// The screen for the error of an operation that types. The right to type is no right to look.
+    pub(super) fn screen_if_allowed(&self) -> Option<Screen> {
+        self.home.allows(&catalogue::SCREEN).then(|| self.screen().ok()).flatten()
     }
 
     fn join(&mut self) {

@@ -184,7 +184,8 @@ impl Pane {
             Err(unmet) => {
                 let expected =
                     if run.typed { "the command to end" } else { "a shell at its prompt" };
-                let error = unmet.explain(self.id(), expected, run.watch.screen().ok(), printed);
+                let error =
+                    unmet.explain(self.id(), expected, run.watch.screen_if_allowed(), printed);
                 Err(error.with_may_have_run(run.typed))
             }
         }

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use tmux_control::{
     Client, Delivery, Direction, ErrorKind, Expect, PaneId, Policy, TestServer, Toolset,
 };
@@ -60,4 +62,23 @@ fn a_bound_run_whose_pane_leaves_the_session_does_not_say_that_the_shell_exited(
     let error = futures_lite::future::block_on(task).unwrap_err();
     assert_eq!((error.kind(), error.may_have_run()), (ErrorKind::PaneUnavailable, true));
     assert_eq!(error.printed().unwrap().text(), "42up\n");
+}
+
+#[test]
+fn a_failed_run_or_message_shows_the_screen_only_to_a_client_that_may_read_it() {
+    let tmux = TestServer::start().unwrap();
+    let pane = window(&tmux, &["sh", "-c", "echo secret; exec cat"]);
+    pane.wait_for("secret", PATIENCE).shown();
+    let runner = Policy::new().allow([Toolset::Execute]);
+    for (policy, shown) in [(runner.clone(), false), (runner.allow([Toolset::Inspect]), true)] {
+        let pane = tmux.client().restrict(policy).pane(pane.id());
+        let errors = [
+            pane.run("true", Duration::ZERO).unwrap_err(),
+            pane.send_message("hello", Duration::ZERO).unwrap_err(),
+        ];
+        for error in errors {
+            assert_eq!(error.screen().is_some(), shown, "{error}");
+            assert_eq!(error.to_string().contains("secret"), shown, "{error}");
+        }
+    }
 }
