@@ -44,9 +44,6 @@ impl Version {
     /// A pane that exits under `remain-on-exit` cannot crash the server.
     pub(crate) const KEEPS_DEAD_PANES: Self = Self::new(3, 3);
 
-    /// `#{pane_dead_signal}` tells a program that a signal ended from one whose end is not yet known.
-    pub(crate) const REPORTS_SIGNALS: Self = Self::new(3, 3);
-
     /// `#{pane_key_mode}` tells whether a program has asked for extended keys.
     pub(crate) const REPORTS_KEY_MODE: Self = Self::new(3, 5);
 
@@ -55,6 +52,11 @@ impl Version {
 
     /// `capture-pane -F` gives each row's flags, among them a shell's prompt marks.
     pub(crate) const LINE_FLAGS: Self = Self::new(3, 7);
+
+    /// Whether `#{pane_dead_signal}` tells a death by a signal from one whose cause is yet to come.
+    pub(crate) fn reports_signals(self) -> bool {
+        self >= Self::new(3, 3)
+    }
 
     /// Whether the character after a zero-width joiner shares its cell.
     pub(crate) fn obeys_joiner(self) -> bool {

@@ -18,7 +18,7 @@ impl Builder {
     /// ```
     pub fn attach_any(&self) -> Result<Option<Client>> {
         match self.launch_with(&["-N", "attach-sessio", "-E", "-f", FLAGS].map(Vec::from), None) {
-            Err(error) if error.to_string().lines().any(means_nothing_is_there) => Ok(None),
+            Err(error) if means_nothing_is_there(&error) => Ok(None),
             attached => attached.map(Some),
         }
     }
@@ -48,8 +48,12 @@ impl Builder {
     }
 }
 
-pub(crate) fn means_nothing_is_there(words: &str) -> bool {
-    words == "no sessions"
-        || words.starts_with("no server running")
-        || words.starts_with("error connecting") && words.ends_with("(No such file or directory)")
+/// Whether an attach failed for want of a server, or of any session.
+pub(crate) fn means_nothing_is_there(error: &Error) -> bool {
+    error.to_string().lines().any(|words| {
+        words == "no sessions"
+            || words.starts_with("no server running")
+            || words.starts_with("error connecting")
+                && words.ends_with("(No such file or directory)")
+    })
 }

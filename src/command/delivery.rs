@@ -7,7 +7,7 @@ use std::mem;
 
 use super::text::{Text, private_name};
 use super::{Access, Answer, Key, Line, Plan, Slot, Step, buffer};
-use crate::{ErrorKind, PaneId, Reply, Result, Version};
+use crate::{ErrorKind, PaneId, Result, Version};
 
 /// The shortest run that is worth a buffer.
 const SHORTEST_PASTE: usize = 48;
@@ -108,7 +108,7 @@ impl Delivery {
         let sending = answer.replies.len().saturating_sub(1).max(1);
         answer.lines().take(sending).enumerate().try_for_each(|(index, line)| {
             line.map(drop).map_err(|error| {
-                let blocks = error.detail::<Reply>().map_or(0, |reply| reply.blocks().len());
+                let blocks = error.reply().map_or(0, |reply| reply.blocks().len());
                 let partly = match error.kind() {
                     _ if index > 0 => true,
                     ErrorKind::PaneUnavailable => error.to_string().ends_with(PARTWAY),

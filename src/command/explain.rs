@@ -1,6 +1,5 @@
 //! Turns the failure of one of our own checks into the error that it stands for.
 
-use crate::protocol::Reply;
 use crate::{Error, ErrorKind};
 
 /// The kinds of error that an assertion can stand for.
@@ -27,7 +26,7 @@ pub(crate) fn explain(error: Error) -> Error {
     let Some((kind, message)) = assertion(&words).or_else(|| other_check(&words)) else {
         return error;
     };
-    Error::new(kind, message).with_detail(error.detail::<Reply>().cloned().unwrap_or_default())
+    Error::new(kind, message).with_detail(error.reply().cloned().unwrap_or_default())
 }
 
 fn assertion(words: &str) -> Option<(ErrorKind, String)> {

@@ -3,7 +3,6 @@
 use super::program::starts_a_program;
 use super::{Access, Answer, Arg, Line, Operation, Plan, Program, Slot, Spec, Step, Target};
 use super::{Toolset, catalogue};
-use crate::protocol::Reply;
 use crate::{Error, ErrorKind, PaneId, Result, Version, WindowId};
 
 const DONE: &str = "respawned";
@@ -126,7 +125,7 @@ fn drop_backlogs(slot: Slot) -> Step {
 /// No format tells which clients are control clients, so the others are tried too, and complain.
 fn outcome(answer: Answer) -> Result<()> {
     let Err(error) = answer.reply() else { return Ok(()) };
-    let last = error.detail::<Reply>().and_then(|reply| reply.blocks().next_back());
+    let last = error.reply().and_then(|reply| reply.blocks().next_back());
     match last.map(<[u8]>::trim_ascii_end) {
         Some(words) if words == DONE.as_bytes() => Ok(()),
         Some(words) => Err(super::explain::explain(Error::tmux(words))),

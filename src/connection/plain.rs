@@ -12,6 +12,7 @@ use nix::sys::wait::WaitStatus;
 
 use super::parked::Wait;
 use super::watchdog::Watchdog;
+use super::wire::socket_pair;
 use super::{Child, Connection, Heard, Launch, Listener, Slot, Ticket, Transport, thread};
 use crate::protocol::Reply;
 use crate::{Error, ErrorKind, Result};
@@ -23,8 +24,7 @@ pub(super) struct Plain {
 
 impl Plain {
     pub(super) fn spawn(launch: &Launch, words: &[Vec<u8>]) -> Result<Self> {
-        let (stdio, far) =
-            UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
+        let (stdio, far) = socket_pair()?;
         let child = Child::spawn(launch.invocation(words, Transport::Pipes), [far.as_fd(); 2])?;
         Ok(Self { child, stdio: Arc::new(stdio) })
     }

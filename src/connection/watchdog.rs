@@ -9,6 +9,7 @@ use std::os::unix::net::UnixStream;
 use nix::unistd::Pid;
 
 use super::child::Invocation;
+use super::wire::socket_pair;
 use super::{Child, Heard, Listen};
 use crate::protocol::Position;
 use crate::{Error, Result};
@@ -28,8 +29,7 @@ impl Watchdog {
     }
 
     fn start(client: Pid) -> Result<Self> {
-        let (leash, far) =
-            UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))?;
+        let (leash, far) = socket_pair()?;
         let argv = ["/bin/sh", "-c", "read _; kill -KILL 0"].map(Into::into).into();
         let invocation = Invocation { argv, environment: Vec::new(), group: Some(client) };
         Ok(Self { _shell: Child::spawn(invocation, [far.as_fd(); 2])?, _leash: leash })

@@ -118,6 +118,10 @@ fn pipes() -> io::Result<(Wire, [OwnedFd; 2])> {
     Ok((wire, [stdin.into(), stdout.into()]))
 }
 
+pub(super) fn socket_pair() -> Result<(UnixStream, UnixStream)> {
+    UnixStream::pair().map_err(|cause| Error::io("make a socket pair", cause))
+}
+
 fn socket() -> Result<(Wire, UnixStream)> {
     let pair = UnixStream::pair().and_then(|(near, far)| {
         near.set_nonblocking(true)?;

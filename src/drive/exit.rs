@@ -30,7 +30,7 @@ impl Operation for Status {
     }
 
     fn decode(self, answer: Answer) -> Result<Self::Output> {
-        let can_tell = answer.version >= Version::REPORTS_SIGNALS;
+        let can_tell = answer.version.reports_signals();
         Ok(match answer.reply()?.bytes().trim_ascii_end().strip_prefix(b"0") {
             Some(status) => Some(decimal(status)),
             None => (!can_tell).then_some(None),

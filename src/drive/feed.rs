@@ -99,9 +99,14 @@ impl Tape {
         self.end.offset - self.bytes.len() as u64
     }
 
+    /// Whether `cursor` is a place in this feed.
+    pub(super) fn issued(&self, cursor: OutputCursor) -> bool {
+        cursor.feed == self.end.feed && cursor.offset <= self.end.offset
+    }
+
     /// What came after `cursor`. One from another feed gets all that is held.
     pub(super) fn since(&self, cursor: OutputCursor) -> Printed {
-        let ours = cursor.feed == self.end.feed && cursor.offset <= self.end.offset;
+        let ours = self.issued(cursor);
         let from = if ours { cursor.offset } else { self.start() };
         let skip = from.saturating_sub(self.start()) as usize;
         Printed {

@@ -10,10 +10,9 @@ use std::time::{Duration, Instant};
 
 use super::content::Track;
 use super::{Change, Topology};
-use crate::connection::MIRROR_SUBSCRIPTION as SUBSCRIPTION;
 use crate::connection::feed::Sender;
 use crate::connection::thread::{block_on, lock};
-use crate::connection::{Heard, Listen};
+use crate::connection::{Heard, Listen, MIRROR_SUBSCRIPTION};
 use crate::protocol::{Layout, Notification};
 use crate::{Error, ErrorKind, PaneId, Pending, Result, WindowId};
 
@@ -197,7 +196,9 @@ impl State {
                 let moved = displaced(&topology, *window, visible);
                 self.each(&moved, |track| track.outdate(now));
             }
-            Notification::SubscriptionChanged { name, .. } if name.starts_with(SUBSCRIPTION) => {
+            Notification::SubscriptionChanged { name, .. }
+                if name.starts_with(MIRROR_SUBSCRIPTION) =>
+            {
                 return self.outdate();
             }
             Notification::Continued { .. } | Notification::SubscriptionChanged { .. } => return,

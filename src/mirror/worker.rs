@@ -90,7 +90,7 @@ impl Worker {
             }
             Ok(_) => Error::new(ErrorKind::NotFound, "the tmux server was restarted"),
             Err(error) if error.kind() == ErrorKind::NotFound => error,
-            Err(error) if error.to_string().lines().any(means_nothing_is_there) => {
+            Err(error) if means_nothing_is_there(&error) => {
                 return Err(Error::new(ErrorKind::NotFound, error.to_string()));
             }
             Err(error) => return Err(error),

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
-use std::sync::Mutex;
 use std::{env, thread};
 
 use nix::sys::signal::{SigSet, Signal};
@@ -59,27 +58,15 @@ fn a_trace_never_writes_into_another_file() {
 
 #[test]
 fn the_log_holds_no_pane_text_and_no_argument() {
-    struct Recorder(Mutex<String>);
-    impl log::Log for Recorder {
-        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
-            true
-        }
-        fn log(&self, record: &log::Record<'_>) {
-            *self.0.lock().unwrap() += &format!("{}\n", record.args());
-        }
-        fn flush(&self) {}
-    }
-    static LOG: Recorder = Recorder(Mutex::new(String::new()));
     isolated(|| {
-        log::set_logger(&LOG).unwrap();
-        log::set_max_level(log::LevelFilter::Trace);
+        let log = record_log(log::LevelFilter::Trace);
         on_each_transport(|tmux, client| {
             let events = client.events().unwrap();
             output_until(&events, run_in_window(&client, "echo secret"), b"secret");
             client.call(Command::new("secret")).unwrap_err();
             tmux.builder().attach("secret").unwrap_err();
         });
-        let log = LOG.0.lock().unwrap();
+        let log = log.lock().unwrap();
         assert!(log.contains("attached") && !log.contains("secret"), "{log}");
     });
 }

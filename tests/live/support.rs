@@ -1,5 +1,6 @@
 //! What the live tests share.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
 use tmux_control::{Client, Command, Event, Events, PaneId, TestServer, Transport};
@@ -99,6 +100,24 @@ pub fn assert_passes(mut child: std::process::Command) {
     let output = child.stderr(std::process::Stdio::inherit()).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(report.contains("ok. 1 passed"), "{report}");
+}
+
+/// Keeps all that is logged from now on, a line for each record. For an [`isolated`] test.
+pub fn record_log(level: log::LevelFilter) -> &'static Mutex<String> {
+    struct Recorder(Mutex<String>);
+    impl log::Log for Recorder {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+        fn log(&self, record: &log::Record<'_>) {
+            *self.0.lock().unwrap() += &format!("{}\n", record.args());
+        }
+        fn flush(&self) {}
+    }
+    static LOG: Recorder = Recorder(Mutex::new(String::new()));
+    log::set_logger(&LOG).unwrap();
+    log::set_max_level(level);
+    &LOG.0
 }
 
 /// A small seeded generator: a number below `bound` on each call.

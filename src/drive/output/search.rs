@@ -31,7 +31,7 @@ impl<'a> Search<'a> {
         let since = expect.since.unwrap_or(watch.cursor);
         let mut tape = watch.feed.tape();
         tape.typed.expire();
-        let ours = since.feed == tape.end.feed && since.offset <= tape.end.offset;
+        let ours = tape.issued(since);
         let first_input = tape.typed.list.front().map_or(u64::MAX, |input| input.offset);
         let replay = first_input.max(tape.start()).min(since.offset);
         let (mut text, mut noted) = (Unechoed::default(), None);

@@ -8,7 +8,7 @@ use tmux_control::command::*;
 use tmux_control::{Client, ErrorKind, Policy, Rule, TestServer};
 
 use super::{SECRET, World, everything, rule};
-use crate::support::{isolated, tmux_program};
+use crate::support::{isolated, record_log, tmux_program};
 
 #[test]
 fn an_operation_can_be_added_by_name_and_an_exclusion_wins() {
@@ -225,28 +225,16 @@ fn the_gate_adds_no_byte_without_a_policy_and_sends_none_for_a_verdict() {
 
 #[test]
 fn a_refusal_is_logged_without_its_arguments() {
-    struct Recorder(Mutex<String>);
-    impl log::Log for Recorder {
-        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
-            true
-        }
-        fn log(&self, record: &log::Record<'_>) {
-            *self.0.lock().unwrap() += &format!("{}\n", record.args());
-        }
-        fn flush(&self) {}
-    }
-    static LOG: Recorder = Recorder(Mutex::new(String::new()));
     isolated(|| {
         let world = World::new();
-        log::set_logger(&LOG).unwrap();
-        log::set_max_level(log::LevelFilter::Warn);
+        let log = record_log(log::LevelFilter::Warn);
         let bound = world.bound();
         bound.check(&KillServer).unwrap_err();
         let errors = [
             bound.call(SetBuffer::new("name", SECRET)).unwrap_err(),
             bound.pane(world.foreign[0].pane).send_text(SECRET).unwrap_err(),
         ];
-        let logged = LOG.0.lock().unwrap().clone();
+        let logged = log.lock().unwrap().clone();
         assert_eq!(logged, format!("{}\n{}\n", errors[0], errors[1]));
         assert!(!logged.contains(SECRET));
     });
