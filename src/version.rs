@@ -1,4 +1,6 @@
-//! tmux's version numbers, and every way in which versions differ.
+//! tmux's version numbers, and the ways in which versions differ.
+//!
+//! The tables of fields and options say for themselves when each entry came.
 
 use std::fmt;
 use std::str::FromStr;

@@ -116,9 +116,9 @@ impl Pane {
     /// Waits for a text, a [`Pattern`] or an [`Expect`] in what the pane prints, even if it scrolls
     /// away at once. The echo of this client's own input is no match.
     ///
-    /// Patterns see [plain text](super::Printed::text), and a match can be up to 16 KiB long. On a timeout,
-    /// a cancellation or the pane's death, the error shows the screen, and offers the output as
-    /// [`Error::printed`](crate::Error::printed).
+    /// Patterns see [plain text](super::Printed::text), and a match can be up to 16 KiB long. On a
+    /// timeout, a cancellation or the pane's death, the error shows the screen, and offers the
+    /// output as [`Error::printed`](crate::Error::printed).
     ///
     /// ```
     /// use std::time::Duration;
