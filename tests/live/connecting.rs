@@ -22,7 +22,10 @@ fn builders(tmux: &TestServer) -> [Builder; 2] {
 fn a_session_is_found_by_its_exact_name_or_its_id() {
     let tmux = TestServer::start().unwrap();
     let odd = "-it's #1, 100%;";
-    let made = tmux.builder().create(odd).unwrap();
+    let made = tmux.builder().create("-its #1, 100%;").unwrap();
+    // Typed commands refuse a quote in such a name, but a person can give it.
+    let rename = tmux_control::Command::new("rename-session").arg("--");
+    made.call(rename.arg(odd.replace('#', "##"))).unwrap();
     let a_clients_name = ask(&made, "display -p '#{client_name}'");
     for builder in builders(&tmux) {
         assert_eq!(ask(&builder.attach(odd).unwrap(), "display -p '#{session_name}'"), odd);
