@@ -9,7 +9,7 @@ use tmux_control::{Command, ErrorKind, Event, Launcher, PaneId, TestServer, Tran
 use crate::sshd::Sshd;
 use crate::support::*;
 
-const AWKWARD: &str = "it's \"a b\" `id` (x) ~ *!;";
+const AWKWARD: &str = "it's \"a b\" `id` (x) ~ *! &|";
 
 #[test]
 #[ignore = "needs sshd"]
