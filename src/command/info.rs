@@ -103,7 +103,7 @@ row! {
         /// Its title.
         title: String = title "#{q:pane_title}",
         /// The name of its foreground program.
-        command: String = command "#{q:pane_current_command}",
+        command: String = command "#{?cursor_y,1,#{!=:#{pane_current_path},}} #{q:pane_current_command}",
         /// Its foreground program's working directory. Before one has started and after it has
         /// ended, this is the pane's start directory, or empty on tmux 3.2a.
         #[cfg_attr(feature = "serde", serde(serialize_with = "lossy"))]

@@ -169,10 +169,12 @@ impl<'a> Cells<'a> {
         Ok(OsString::from_vec(self.bytes()?.into_owned()).into())
     }
 
-    /// Reads a pane's command, and notes whether it is still a copy of the server.
+    /// Reads a pane's command, and notes whether it is still a copy of the server. Until the
+    /// process has its terminal, tmux names the program that it is going to run, so the first cell
+    /// says whether it had one by then.
     pub(super) fn command(&mut self) -> Result<String> {
-        let command = self.text()?;
-        self.runs_tmux = command.starts_with("tmux");
+        let (has_terminal, command) = (self.flag()?, self.text()?);
+        self.runs_tmux = !has_terminal || command.starts_with("tmux");
         Ok(command)
     }
 
