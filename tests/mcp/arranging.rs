@@ -29,7 +29,7 @@ fn new_shells_start_in_the_folder_asked_for_or_not_at_all() {
 #[test]
 fn names_and_titles_stay_text() {
     let agent = Agent::at_work();
-    let name = "a #b; $HOME 'c'";
+    let name = "a #b; $HOME `c`";
     agent.ok("rename_session", json!({"session": "work", "name": name}));
     agent.ok("rename_window", json!({"window": "@0", "name": name}));
     agent.ok("set_pane_title", json!({"pane": "%0", "title": name}));

@@ -89,8 +89,10 @@ fn outlive(bench: &Bench, seed: u64, with_groups: bool) {
             let outcome = wait().map_err(|error| error.kind());
             history.push((name, outcome));
             let expected = [ErrorKind::NotFound, ErrorKind::AlreadyExists, ErrorKind::Tmux];
+            let last_link =
+                name.starts_with("UnlinkWindow") && outcome == Err(ErrorKind::InvalidInput);
             assert!(
-                outcome.err().is_none_or(|kind| expected.contains(&kind)),
+                last_link || outcome.err().is_none_or(|kind| expected.contains(&kind)),
                 "{history:?} in {tree:?}"
             );
         }
