@@ -74,6 +74,8 @@ fn soak_a_subscriber_that_stops_reading_stalls_nothing_and_is_told_what_it_misse
     let size = rounds(3 << 20, 1 << 30);
     let tmux = TestServer::start().unwrap();
     let client = tmux.builder().event_budget(BUDGET).attach("test").unwrap();
+    // With a second client attached, tmux would let the pane outrun this one without bound.
+    ask(tmux.client(), "detach-client");
     let stalled = client.events().unwrap();
     let (ended, end) = mpsc::channel();
     let on_output = move |_, bytes: &[u8]| {

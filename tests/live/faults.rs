@@ -111,9 +111,10 @@ fn soak_killing_or_stopping_tmux_at_a_random_moment_hangs_and_leaks_nothing() {
                     )
                 };
                 if let Err(error) = (0..60).try_for_each(call) {
-                    // A server that is told to end destroys its sessions first.
-                    let expected =
-                        [ErrorKind::Timeout, ErrorKind::Disconnected, ErrorKind::NotFound];
+                    // A server that is told to end destroys its sessions first, and a client that is
+                    // can write its `%exit` into the middle of the server's line.
+                    use ErrorKind::{Disconnected, NotFound, Protocol, Timeout};
+                    let expected = [Timeout, Disconnected, NotFound, Protocol];
                     assert!(expected.contains(&error.kind()), "{error:?}");
                 }
             };
