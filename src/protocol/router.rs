@@ -175,6 +175,10 @@ impl<T> Router<T> {
         }
         let after_hook = self.owner().is_none();
         if !self.waiter().is_some_and(|waiter| waiter.claim_late(line, after_hook)) {
+            // A leaving client writes into the server's stream, and can spoil a block's first line.
+            let lost =
+                matches!(Border::parse(line), Some(Border::End { guard, .. }) if guard.requested);
+            self.certain &= !lost || self.groups.is_empty();
             self.notify(Notification::Unknown { line: line.to_vec() }, on);
         }
     }

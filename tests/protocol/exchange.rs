@@ -76,6 +76,14 @@ fn a_block_that_was_cut_short_while_events_flowed_is_an_error() {
 }
 
 #[test]
+fn a_block_whose_first_line_was_spoilt_is_an_error_and_not_an_empty_reply() {
+    for spoilt in ["%output %1 cut%begin 1 2 1\n", "%beg%exit\nin 1 2 1\n"] {
+        let answer = format!("{spoilt}a\n%end 1 2 1\n");
+        assert_eq!(outcome("display -p a", &answer).last().unwrap(), "it fails: Protocol");
+    }
+}
+
+#[test]
 fn hooks_blocks_and_text_are_kept_out_of_a_reply() {
     let answer = "%begin 1 2 1\n%end 1 2 1\n%begin 1 3 0\nhook\n%end 1 3 0\nlate\n%begin 1 4 1\nb\n%end 1 4 1\n";
     assert_eq!(outcome("a ; b", answer), ["Unrequested(5 bytes)", "Unknown(4 bytes)", "it: b\n"]);
