@@ -117,11 +117,13 @@ fn a_wait_reports_progress_holds_up_nothing_and_ends_with_its_pane() {
 #[test]
 fn a_cancelled_run_gives_up_its_turn_at_the_pane() {
     let agent = Agent::at_work();
+    // Before 3.7, tmux crashes if a client arrives while the run causes a notification.
+    let pane = agent.pane("%0");
     let endless = agent.begin(
         "run_shell_command",
         json!({"pane": "%0", "command": "echo be''gun; cat", "seconds": 600}),
     );
-    agent.pane("%0").wait_for("begun", PATIENCE).unwrap();
+    pane.wait_for("begun", PATIENCE).unwrap();
     agent.block_on(endless.cancel(None)).unwrap();
     // With the first run still waiting, this one would queue behind it until its own deadline.
     agent.fails("run_shell_command", json!({"pane": "%0", "command": "true"}), "pane_unavailable");
